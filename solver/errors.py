@@ -1,0 +1,55 @@
+"""What can go wrong. Every message is one line that names its cause."""
+
+
+class NextcardError(ValueError):
+    """The base of every error that the libraries raise on purpose."""
+
+
+class RulesError(NextcardError):
+    """The rules or options are impossible, or contradict each other."""
+
+
+class StrategyError(NextcardError):
+    """A strategy is unknown, made an illegal move, or failed."""
+
+
+class GameError(NextcardError):
+    """A game breaks the protocol, or may never end."""
+
+
+class HistoryError(NextcardError):
+    """A history or position cannot arise in the game."""
+
+
+class FileError(NextcardError):
+    """A file cannot be read, understood or written."""
+
+
+class TooLargeError(NextcardError):
+    """The work exceeds the memory or state limit."""
+
+
+class NoFormulaError(NextcardError):
+    """No closed form is known for these rules."""
+
+
+def whole_number(option: str, value: object, least: int, most: int | None = None) -> int:
+    """Return `value` as an int, or raise a `RulesError` that names the option and what it allows."""
+    if not isinstance(value, bool) and hasattr(value, "__index__"):
+        number: int = value.__index__()
+        if least <= number and (most is None or number <= most):
+            return number
+    allowed = f"{least} or more" if most is None else f"from {least} to {most}"
+    raise RulesError(f"--{option} must be a whole number, {allowed}, not {value!r}")
+
+
+def one_of(option: str, value: object, *allowed: object) -> None:
+    """Raise a `RulesError` unless `value` is among those allowed."""
+    if value not in allowed:
+        *others, last = map(str, allowed)
+        raise RulesError(f"--{option} must be {', '.join(others)} or {last}, not {value!r}")
+
+
+def one_line(error: BaseException) -> str:
+    """An exception from the user's code, fit to end one of our messages."""
+    return " ".join(f"{type(error).__name__}: {error}".split())

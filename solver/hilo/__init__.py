@@ -1,0 +1,1 @@
+"""Higher or lower, the game of Play Your Cards Right."""

@@ -1,0 +1,131 @@
+"""Optimal play as flat arrays, for compiled code that deals real cards."""
+
+from itertools import product
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from solver.compiled import Array, helper
+from solver.hilo.decks import Automaton, Layer, locate_real
+from solver.hilo.kernel import Calls
+from solver.hilo.lanes import BEST, reachable
+from solver.hilo.plan import opening
+from solver.hilo.rules import HigherLower, Position
+from solver.hilo.strategies import PAIRS
+from solver.hilo.sweep import Sweep
+
+if TYPE_CHECKING:
+    from solver.policy import Policy
+
+OFFER, ACES, CALL = range(3)
+LOW, HIGH, CHOOSE = range(3)
+
+
+class Leans(NamedTuple):
+    """The sign of each decision. With replacement, or before the first call, few things settle it."""
+
+    lives: int
+    replaced: Array  # [decision, aces, showing, calls, lives lost]; empty without replacement
+    opening: Array  # [decision, showing, the rank discarded or 0]
+    automaton: Automaton
+    lane: Array  # [cards gone, calls, lives lost, offer]
+    layers: Array  # [cards gone]: root, cells in a row, lanes, first row, first lean
+    row: Array  # every layer's, end to end
+    lean: Array
+
+
+_EMPTY = Leans(
+    0, np.zeros((0,) * 5, np.int8), np.zeros((0,) * 3, np.int8),
+    Automaton(np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.int64), 0, -1), np.zeros((0,) * 4, np.int32),
+    np.zeros((0, 5), np.int64), np.zeros(0, np.int32), np.zeros(0, np.int8),
+)  # fmt: skip
+
+
+def leans_of(policy: "Policy", game: HigherLower) -> Leans:
+    calls = policy.engine.kernel
+    if not isinstance(calls, Calls):
+        return _EMPTY._replace(lives=game.lives, replaced=_replaced(policy, game))
+    plan = calls.checked_plan(opening(game), kept=2)
+    sweep, most_lost = Sweep(plan, policy.settings), min(game.lives, game.last_call)
+    leans = {n: record.lean.ravel() for n, _, record in sweep.backward(BEST, leans=True)}
+    lane = np.zeros((game.cards - plan.bottom + 1, game.last_call, most_lost, 2), np.int32)
+    starts = [(start.unseen, start.lane) for start in opening(game)]
+    for n, lanes in reachable(game, starts, plan.bottom, False).items():
+        for each in lanes:
+            to_go = min(game.last_call - each.calls, n)
+            lost = slice(game.lives - each.lives + 1) if each.lives > to_go else game.lives - each.lives
+            lane[game.cards - n, each.calls, lost, int(each.offer)] = plan.lane_number(n, each)
+    layers, first_row, first_lean = np.zeros((len(lane), 5), np.int64), 0, 0
+    for n, lean in leans.items():
+        above = sweep.layer(n + 1)
+        layers[game.cards - n] = above.root, above.cells, len(plan.lanes[n]), first_row, first_lean
+        first_row, first_lean = first_row + len(above.row), first_lean + len(lean)
+    rows, lean = np.concatenate([sweep.layer(n + 1).row for n in leans]), np.concatenate([*leans.values()])
+    return Leans(
+        game.lives, _EMPTY.replaced, _opening(policy, game), sweep.automaton, lane, layers, rows, lean
+    )
+
+
+def _lean(policy: "Policy", at: Position) -> int:
+    best, (first, second) = policy.best(at), PAIRS[at.phase]
+    return (first in best) - (second in best)
+
+
+def _opening(policy: "Policy", game: HigherLower) -> Array:
+    table = np.zeros((2, game.ranks + 1, game.ranks + 1), np.int8)
+    policy.engine.solve([game.start()])
+    for at in [node.state for node in policy.engine.nodes if node.decision and not node.state.calls]:
+        if at.phase != "call":
+            gone = (
+                rank for rank, left in enumerate(at.unseen, 1) if left + (rank == at.showing) < game.suits
+            )
+            table[OFFER if at.phase == "offer" else ACES, at.showing, next(gone, 0)] = _lean(policy, at)
+    return table
+
+
+def _replaced(policy: "Policy", game: HigherLower) -> Array:
+    policy.engine.solve([game.start()])
+    table = np.zeros((3, 3, game.ranks + 1, game.last_call, min(game.lives, game.last_call)), np.int8)
+    for index in product(range(3), range(3), range(1, game.ranks + 1), *map(range, table.shape[3:])):
+        decision, aces, showing, calls, lost = index
+        undeclared = decision == ACES or (decision == OFFER and not calls and game.aces == "choose")
+        if lost <= calls and undeclared == (aces == CHOOSE) and not (undeclared and calls):
+            unseen = [
+                game.suits - (game.replace == "previous" and rank == showing - 1)
+                for rank in range(game.ranks)
+            ]
+            phase, way = ("offer", "aces", "call")[decision], ("low", "high", "choose")[aces]
+            table[index] = _lean(
+                policy, Position(phase, tuple(unseen), showing, way, calls, game.lives - lost, 0)
+            )
+    return table
+
+
+@helper
+def lean_at(
+    leans: Leans,
+    decision: int,
+    unseen: Array,
+    showing: int,
+    aces: int,
+    calls: int,
+    lives: int,
+    scratch: Array,
+) -> int:
+    """Positive to keep, take aces high or call higher; negative for the other move; 0 if they tie.
+
+    `unseen` counts each rank that can come next, aces first, and the rank `showing` is from 1.
+    """
+    if len(leans.replaced):
+        return int(leans.replaced[decision, aces, showing, calls, leans.lives - lives])
+    gone = discarded = 0
+    for rank in range(len(unseen)):
+        gone += leans.automaton.suits - unseen[rank]
+        discarded = rank + 1 if unseen[rank] + (rank + 1 == showing) < leans.automaton.suits else discarded
+    if decision != CALL and not calls:
+        return int(leans.opening[decision, showing, discarded])
+    layer = leans.layers[gone]
+    above = Layer(layer[0], leans.row[layer[3] :], layer[1])
+    cell, way = locate_real(leans.automaton, above, unseen, showing, aces == HIGH, scratch)
+    lane = leans.lane[gone, calls, leans.lives - lives, int(decision == OFFER)]
+    return int(leans.lean[layer[4] + cell * layer[2] + lane]) * (way if decision == CALL else 1)

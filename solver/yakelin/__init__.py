@@ -1,0 +1,1 @@
+"""Yakelin, Ben Houghton's game of naming the next card."""
