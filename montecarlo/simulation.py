@@ -1,0 +1,154 @@
+"""`simulate`: play a game many times with shuffled cards."""
+
+import math
+import secrets
+import time
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, Unpack
+
+from solver.errors import RulesError, one_of, whole_number
+from solver.files import PathLike, atomic
+from solver.game import Game
+from solver.hilo.rules import HigherLower
+from solver.result import Result, Table, percent
+from solver.routes import is_built_in
+from solver.strategy import OPTIMAL, StrategyLike, strategy_for
+from solver.work import Options, Settings
+
+if TYPE_CHECKING:
+    from montecarlo.dealer import Dealer
+    from montecarlo.tally import Tally
+
+MOST_GAMES = 10**15  # counts stay exact as floats
+MISS = 0.05  # the chance that an interval misses
+
+
+@dataclass(frozen=True)
+class Simulation(Result):
+    """What shuffled games gave: an estimate of the chance to win, or of the expected payoff."""
+
+    strategy: str
+    games: int
+    seed: int
+    estimator: str
+    estimate: float
+    interval: tuple[float, float]  # 95%: Clopper-Pearson for counted wins, else Student's
+    wins: int | None  # None unless wins were counted
+    is_chance: bool
+    endings: Mapping[str, int]  # how many games ended each way; empty if weighted
+    totals: Mapping[str, int]  # counts summed over all the games; empty if weighted
+    effective_games: float | None  # (Σ weight)² / Σ weight², if weighted
+    method: str
+    seconds: float = field(compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        data = super().to_json()
+        data["interval"] = [end if math.isfinite(end) else None for end in self.interval]
+        return {key: value for key, value in data.items() if value is not None}
+
+    def tables(self) -> list[Table]:
+        low, high = self.interval
+        digits = _digits(self.estimate, high - low)
+        kind = "approximate" if self.wins is None else "Clopper-Pearson"
+        played = f"{self.games:,} {'weighted ' * (self.estimator == 'weighted')}game{'s' * (self.games > 1)}"
+        rows = [
+            (
+                "Chance to win" if self.is_chance and is_built_in(self.game) else "Mean payoff",
+                f"about {self.estimate:.{digits}g}",
+            ),
+            ("95% interval", f"{low:.{digits}g} to {high:.{digits}g} ({kind})"),
+            ("Played", f"{played} in {self.seconds:.2f} s by the {self.method}"),
+            ("Seed", str(self.seed)),
+        ]
+        few = self.effective_games is not None and self.effective_games < 100
+        notes = ["Few games carry the weight, so the interval may be too narrow: play more."] * few
+        if self.is_chance and not is_built_in(self.game):
+            notes.append("Every payoff seen was 0 or 1, and the interval assumes that the game has no other.")
+        endings = [(how, f"{n:,}", percent(n / self.games)) for how, n in self.endings.items()]
+        totals = [(name.capitalize(), f"{n / self.games:.4g}") for name, n in self.totals.items()]
+        return [
+            Table(self.title(), (), rows, notes),
+            *[Table("How games ended", ("Ending", "Games", "Share"), endings)] * bool(endings),
+            *[Table("In an average game", (), totals)] * bool(totals),
+        ]
+
+
+def simulate(
+    game: Game,
+    strategy: StrategyLike = "optimal",
+    *,
+    games: int = 1_000_000,
+    seed: int | None = None,
+    estimator: Literal["plain", "weighted"] = "plain",
+    output: PathLike | None = None,
+    executor: Executor | None = None,
+    **options: Unpack[Options],
+) -> Simulation:
+    """Play `game` with `strategy`: a name, a policy, or a function of (game, position).
+
+    A seed gives the same result on any number of threads, and on any `executor`. The `weighted`
+    estimator measures chances too small to count. `output` is a CSV file with a row for each game.
+    """
+    from montecarlo.logs import scribe_for
+    from montecarlo.sampling import sample
+
+    games = whole_number("games", games, 1, MOST_GAMES)
+    seed = secrets.randbits(32) if seed is None else whole_number("seed", seed, 0)
+    one_of("estimator", estimator, "plain", "weighted")
+    if estimator == "weighted" and output is not None:
+        raise RulesError("--output needs --estimator plain: weighted games are not games as they are played")
+    dealer = _dealer(game, strategy, Settings(**options), estimator == "weighted")
+    with nullcontext() if output is None else atomic(output) as file:
+        if file:
+            file.write(",".join(scribe_for(game).columns) + "\n")
+        start = time.perf_counter()
+        tally = sample(dealer, games, seed, executor, file)
+    seconds = time.perf_counter() - start
+    wins = int(tally.total) if tally.is_chance and not dealer.weighted else None
+    return Simulation(
+        game=game,
+        strategy=dealer.strategy.name,
+        games=games,
+        seed=seed,
+        estimator=estimator,
+        estimate=tally.mean,
+        interval=_interval(game, tally, wins),
+        wins=wins,
+        is_chance=tally.is_chance,
+        endings=dict(tally.endings.most_common()),
+        totals=dict(tally.totals),
+        effective_games=float(tally.squares and tally.total**2 / tally.squares) if dealer.weighted else None,
+        method="compiled dealer" if dealer.compiled else "plain dealer",
+        seconds=seconds,
+    )
+
+
+def _dealer(game: Game, strategy: StrategyLike, settings: Settings, weighted: bool) -> "Dealer":
+    from montecarlo.dealer import Dealer
+    from solver.policy import Policy
+
+    if isinstance(strategy, Policy) and strategy.game == game:
+        return Dealer(game, OPTIMAL, settings, weighted, strategy)
+    return Dealer(game, strategy_for(game, strategy), settings, weighted)
+
+
+def _interval(game: Game, tally: "Tally", wins: int | None) -> tuple[float, float]:
+    from montecarlo.intervals import around_mean, clopper_pearson
+
+    if wins is not None:
+        return clopper_pearson(wins, tally.games, MISS)
+    if tally.is_chance:
+        return around_mean(tally, 0.0, 1.0, MISS)
+    if type(game) is HigherLower:
+        return around_mean(tally, 0.0, float(game.last_call), MISS)
+    return around_mean(tally, -math.inf, math.inf, MISS)
+
+
+def _digits(estimate: float, width: float) -> int:
+    """Enough significant digits to show two of the interval's width."""
+    if not (estimate and 0 < width < math.inf):
+        return 4
+    return min(12, max(2, math.floor(math.log10(abs(estimate))) - math.floor(math.log10(width)) + 2))
