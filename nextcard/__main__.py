@@ -1,0 +1,3 @@
+from nextcard.main import main
+
+main()

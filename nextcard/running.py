@@ -1,0 +1,45 @@
+"""Runs a command, and turns whatever stops it into one line and an exit status."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+
+import typer
+
+from nextcard.commands import app
+from nextcard.output import plain
+from solver import NextcardError
+
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line, and return its exit status."""
+    try:
+        command = typer.main.get_command(app)
+        with command.make_context("nextcard", list(arguments) or ["--help"]) as context:
+            status = command.invoke(context)
+        sys.stdout.flush()
+        return int(status or 0)
+    except typer.Exit as done:
+        return done.exit_code
+    except KeyboardInterrupt:
+        return _stop("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        return PIPE_CLOSED
+    except MemoryError:
+        return _stop("out of memory; try a smaller game, or set --max-memory to what is really free")
+    except OSError as error:
+        return _stop(f"cannot write the answer: {error.strerror or error}")
+    except NextcardError as error:
+        return _stop(str(error))
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer's usage errors have no public base class
+            raise
+        return _stop(error.format_message())
+
+
+def _stop(message: str, status: int = BAD_INPUT) -> int:
+    with suppress(OSError):
+        print("nextcard:", plain(" ".join(message.split())), file=sys.stderr, flush=True)
+    return status
