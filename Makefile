@@ -1,0 +1,39 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench
+
+run: $(VENV)/.ready-run
+	$(BIN)/nextcard solve yakelin
+
+test: $(VENV)/.ready-test
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: $(VENV)/.ready-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.ready-test
+	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/simulator.py
+	$(BIN)/python benchmarks/targets.py
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.ready-run: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+$(VENV)/.ready-lint: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[dask,lint]'
+	touch $@
+
+# Storm has no wheel for some machines. Its tests are then skipped, except in CI.
+$(VENV)/.ready-test: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[test]'
+	-$(BIN)/python -m pip install -q --only-binary stormpy -e '.[storm]'
+	touch $@

@@ -1,0 +1,39 @@
+import json
+import shlex
+from typing import NamedTuple
+
+import pytest
+
+from nextcard.running import run
+
+
+class Done(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def results(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)["results"]
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """No test sees the user's cache, or another test's."""
+    folder = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("NEXTCARD_CACHE", str(folder))
+    monkeypatch.delenv("NEXTCARD_CACHE_LIMIT", raising=False)
+    return folder
+
+
+@pytest.fixture
+def nextcard(capsys, tmp_path, monkeypatch):
+    """Runs a command line in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(line):
+        status = run(shlex.split(line))
+        return Done(status, *capsys.readouterr())
+
+    return command
