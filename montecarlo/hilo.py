@@ -6,10 +6,9 @@ import numpy as np
 
 from montecarlo.chance import Stream, apart, below
 from montecarlo.logs import Log
-from montecarlo.memo import Memo, best_lean, memo_of
 from solver.compiled import Array, helper, kernel
 from solver.hilo import strategies
-from solver.hilo.handover import ACES, CALL, CHOOSE, HIGH, LOW, OFFER
+from solver.hilo.handover import ACES, CALL, CHOOSE, HIGH, LOW, OFFER, Leans, lean_at
 from solver.hilo.rules import HigherLower
 from solver.policy import Policy
 from solver.strategy import Chooser
@@ -79,13 +78,13 @@ def _middling(game: HigherLower) -> Array:
     return np.asarray(np.maximum(0, nearer) < further)
 
 
-def policy_for(game: HigherLower, policy: Policy) -> Memo | None:
+def policy_for(game: HigherLower, policy: Policy) -> Leans | None:
     """None if the game cannot be lost: then every move ties, and a coin is optimal."""
-    return memo_of(game, policy.compact()) if game.lives <= game.last_call else None
+    return policy.compact() if game.lives <= game.last_call else None
 
 
 def deal(
-    game: HigherLower, player: Player, best: Memo | None, stream: Stream, games: int, weights: Array
+    game: HigherLower, player: Player, best: Leans | None, stream: Stream, games: int, weights: Array
 ) -> Log:
     """Play some games. If `weights` has room for them, draw only surviving cards and fill it in."""
     offers = np.zeros(game.last_call + 1, np.bool_)
@@ -102,7 +101,7 @@ def deal(
         showing_stays_out=game.replace != "all",
     )
     cards = apart(np.repeat(np.arange(1, game.ranks + 1), game.suits))
-    pack = Pack(cards, game.ranks, game.suits, apart(np.zeros(2 * game.ranks + 8, np.int64)))
+    pack = Pack(cards, game.ranks, game.suits, apart(np.zeros(2 * game.ranks + 2, np.int64)))
     log = np.empty((7, games), np.int32)
     _deal(rules, player, best, pack, stream, log, weights)
     return log
@@ -110,7 +109,7 @@ def deal(
 
 @kernel
 def _deal(
-    rules: Rules, player: Player, best: Memo | None, pack: Pack, stream: Stream, log: Log, weights: Array
+    rules: Rules, player: Player, best: Leans | None, pack: Pack, stream: Stream, log: Log, weights: Array
 ) -> None:
     cards, weighted = pack.cards, len(weights) > 0
     for game in range(log.shape[1]):
@@ -120,40 +119,37 @@ def _deal(
         calls = right_calls = swaps = 0
         ending, weight = WIN, 1.0
         while calls < rules.last_call and out < len(cards):
-            decision, left = OFFER if offered else ACES if aces == CHOOSE else CALL, len(cards) - out
-            if best is None:  # settled when compiling, so other strategies do not carry the policy
-                lean = _lean(player, pack, out, decision, showing, aces, calls)
-            else:
-                lean = best_lean(best, decision, cards[:out], showing, aces, calls, lives, pack.scratch)
-            former = lean > 0 if lean else below(stream, 2) == 0  # keep, aces high, or higher
-            offered = False
-            if decision == ACES:
-                aces = HIGH if former else LOW
-            elif decision == OFFER and not former:
-                showing, out = _turn(rules, cards, out + below(stream, left), out)
+            if offered and not _former(player, best, pack, stream, OFFER, out, showing, aces, calls, lives):
+                showing, out = _turn(rules, cards, out + below(stream, len(cards) - out), out)
                 after_swap = after_swap if calls else showing
                 swaps += 1
-            elif decision == CALL:
-                place = out + below(stream, left)
-                if weighted and lives == 1:
-                    lower, higher = _sides(pack, out, aces, showing)
-                    level = (left - lower - higher) * (rules.ties_win | rules.ties_push)
-                    survivors = (higher if former else lower) + level
-                    weight *= survivors / left
-                    while survivors and not _survives(rules, pack, aces, showing, former, cards[place]):
-                        place = out + below(stream, left)
-                right = _survives(rules, pack, aces, showing, former, cards[place])
-                tie = cards[place] == showing
-                showing, out = _turn(rules, cards, place, out)
-                if rules.ties_push and tie:
-                    continue
-                calls += 1
-                right_calls += right
-                lives -= rules.misses_cost & (not right)
-                offered = rules.offers[calls]
-                if lives == 0:
-                    ending = WRONG_CALL + tie
+                if out == len(cards):
                     break
+            if aces == CHOOSE:
+                high = _former(player, best, pack, stream, ACES, out, showing, aces, calls, lives)
+                aces = HIGH if high else LOW
+            up = _former(player, best, pack, stream, CALL, out, showing, aces, calls, lives)
+            left = len(cards) - out
+            place = out + below(stream, left)
+            if weighted and lives == 1:
+                lower, higher = _sides(pack, out, aces, showing)
+                level = (left - lower - higher) * (rules.ties_win | rules.ties_push)
+                survivors = (higher if up else lower) + level
+                weight *= survivors / left
+                while survivors and not _survives(rules, pack, aces, showing, up, cards[place]):
+                    place = out + below(stream, left)
+            called_on, offered = showing, False
+            showing, out = _turn(rules, cards, place, out)
+            if rules.ties_push and showing == called_on:
+                continue
+            right = _survives(rules, pack, aces, called_on, up, showing)
+            calls += 1
+            right_calls += right
+            lives -= rules.misses_cost & (not right)
+            offered = rules.offers[np.uint64(calls)]
+            if lives == 0:
+                ending = WRONG_CALL + (showing == called_on)
+                break
         declared = 0 if aces == LOW else 1 if aces == HIGH else 2
         log[0, game], log[1, game], log[2, game], log[3, game] = ending, calls, first, after_swap
         log[4, game], log[5, game], log[6, game] = declared, right_calls, swaps
@@ -194,6 +190,31 @@ def _sides(pack: Pack, out: int, aces: int, showing: int) -> tuple[int, int]:
 
 
 @helper
+def _surplus(pack: Pack, out: int, aces: int, showing: int, enough: int) -> int:
+    """The unseen cards above less those below. From `enough` up in size, only its sign is right."""
+    lower, higher = _sides(pack, 0, aces, showing)
+    if abs(higher - lower) < enough + out:  # else the cards that are out cannot matter
+        lower, higher = _sides(pack, out, aces, showing)
+    return higher - lower
+
+
+@helper
+def _former(
+    player: Player, best: Leans | None, pack: Pack, stream: Stream, decision: int, out: int, showing: int,
+    aces: int, calls: int, lives: int,
+) -> bool:  # fmt: skip
+    """Whether the move is keep, aces high or higher."""
+    if best is None:  # settled when compiling, so other strategies do not carry the policy
+        lean = _lean(player, pack, out, decision, showing, aces, calls)
+    else:
+        margin = best.margin[np.uint64(out)]
+        lean = _surplus(pack, out, aces, showing, margin) if decision == CALL else 0
+        if decision != CALL or abs(lean) < margin:  # seldom, and finding the deck is slow
+            lean = lean_at(best, decision, pack.cards[:out], showing, aces, calls, lives, pack.scratch)
+    return lean > 0 if lean else below(stream, 2) == 0
+
+
+@helper
 def _lean(player: Player, pack: Pack, out: int, decision: int, showing: int, aces: int, calls: int) -> int:
     """Positive for keep, aces high or higher; negative for the other move; 0 for a fair coin."""
     if player.style == RANDOM:
@@ -201,8 +222,7 @@ def _lean(player: Player, pack: Pack, out: int, decision: int, showing: int, ace
     if decision == OFFER:
         return -1 if calls == 0 and player.swaps[showing] else 1
     if player.style == COUNTING:
-        lower, higher = _sides(pack, out, aces, showing)
-        return higher - lower
+        return _surplus(pack, out, aces, showing, 1)
     if decision == ACES:
         return 1 if player.aces_high[showing] else -1
     return 2 * (player.low_ranks - _height(pack, aces, showing) + (aces == HIGH)) + 1

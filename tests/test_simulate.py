@@ -23,7 +23,6 @@ from scipy import stats
 from montecarlo import simulate
 from montecarlo.chance import below, stream_from
 from montecarlo.hilo import player_for
-from montecarlo.memo import memo_of
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
 from solver.hilo.strategies import Threshold
@@ -382,13 +381,20 @@ def test_importing_the_package_loads_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
-def test_remembering_best_moves_changes_no_game(monkeypatch):
-    game = HigherLower(rounds=6, lives=2, swap_before=(1, 4))
-    remembering = simulate(game, games=200_000, seed=1)
-    monkeypatch.setattr(
-        "montecarlo.hilo.memo_of", lambda *given: memo_of(*given)._replace(digits=np.zeros(0, np.int64))
-    )
-    assert simulate(game, games=200_000, seed=1) == remembering
+@pytest.mark.parametrize(
+    "game",
+    [
+        HigherLower(),
+        HigherLower(rounds=6, lives=2, swap_before=(1, 4)),
+        HigherLower(ranks=6, suits=4, rounds="all", lives=3),  # where the larger side is at times wrong
+        HigherLower(ranks=5, suits=3, rounds=6, ties="push", aces="high"),
+    ],
+)
+def test_looking_up_only_close_calls_changes_no_game(game, monkeypatch):
+    quick, compact = simulate(game, games=200_000, seed=1), Policy.compact
+    no_margin = np.full(game.cards + 1, 2**62)
+    monkeypatch.setattr(Policy, "compact", lambda policy: compact(policy)._replace(margin=no_margin))
+    assert simulate(game, games=200_000, seed=1) == quick
 
 
 def test_counting_swaps_the_first_cards_that_the_rule_book_does():

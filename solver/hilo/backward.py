@@ -49,17 +49,26 @@ def fixed_lean(turn: Turn, deck: Deck, length: int, place: int) -> int:
         while deck.word[marker] != turn.automaton.following.shape[1] - 1:
             marker += 1
         return 1 if place <= 2 * marker else -1
-    surplus = deck.under[length] - deck.under[(place + 1) // 2] - deck.under[place // 2]
+    surplus = _surplus(deck, length, place)
     return 0 if turn.play == RANDOM else int(surplus > 0) - int(surplus < 0)
+
+
+@helper
+def _surplus(deck: Deck, length: int, place: int) -> int:
+    """The unseen cards above the one showing, less those below it."""
+    return int(deck.under[length] - deck.under[(place + 1) // 2] - deck.under[place // 2])
 
 
 @kernel
 def solve_layer(
     turn: Turn, sums: Sums, below: Array, values: Array, record: Record, deck: Deck, running: Array, q: Array,
     start: int, stop: int,
-) -> None:  # fmt: skip
-    """`below` and `values` are [cell, lane, limb]; `running` is [sum, limb, rank] and `q` is [move, limb]."""
-    length, limbs, coins = 0, values.shape[2], turn.play == COUNTING
+) -> int:  # fmt: skip
+    """`below` and `values` are [cell, lane, limb]; `running` is [sum, limb, rank] and `q` is [move, limb].
+
+    If leans are recorded, returns these states' margin: a side that leads by so many cards is the best call.
+    """
+    length, margin, limbs, coins = 0, 0, values.shape[2], turn.play == COUNTING
     for number in range(start, stop):
         row = turn.layer.row[number] if turn.automaton.low < 0 else number
         if row < 0:
@@ -85,6 +94,9 @@ def solve_layer(
                         way = 1 if offer else deck.way[state]
                         record.lean[twin, lane] = lean if offer else -lean * way
                         record.lean[cell, lane] = lean * way
+                        surplus = _surplus(deck, length, place)
+                        if not offer and lean != int(surplus > 0) - int(surplus < 0):
+                            margin = max(margin, abs(surplus) + 1)
                     if len(record.stake):
                         record.stake[cell, lane] = _size(q, lean, record.unit, turn.bits)
                 else:
@@ -95,6 +107,7 @@ def solve_layer(
                     total = first * q[0, limb] + second * q[1, limb] + carry
                     values[cell, lane, limb] = values[twin, lane, limb] = total & (1 << turn.bits) - 1
                     carry = total >> turn.bits
+    return margin
 
 
 @helper

@@ -24,20 +24,22 @@ LOW, HIGH, CHOOSE = range(3)
 class Leans(NamedTuple):
     """The sign of each decision. With replacement, or before the first call, few things settle it."""
 
+    ranks: int
     lives: int
     replaced: Array  # [decision, aces, showing, calls, lives lost]; empty without replacement
     opening: Array  # [decision, showing, the rank discarded or 0]
     automaton: Automaton
     lane: Array  # [cards gone, calls, lives lost, offer]
+    margin: Array  # [cards gone]: a side that leads by so many cards is the best call, with no need to ask
     layers: Array  # [cards gone]: root, cells in a row, lanes, first row, first lean
     row: Array  # every layer's, end to end
     lean: Array
 
 
 _EMPTY = Leans(
-    0, np.zeros((0,) * 5, np.int8), np.zeros((0,) * 3, np.int8),
+    0, 0, np.zeros((0,) * 5, np.int8), np.zeros((0,) * 3, np.int8),
     Automaton(np.zeros((0, 0), np.uint32), np.zeros((0, 0), np.int64), 0, -1), np.zeros((0,) * 4, np.int32),
-    np.zeros((0, 5), np.int64), np.zeros(0, np.int32), np.zeros(0, np.int8),
+    np.full(2, 2**62), np.zeros((0, 5), np.int64), np.zeros(0, np.int32), np.zeros(0, np.int8),
 )  # fmt: skip
 
 
@@ -47,7 +49,7 @@ def leans_of(policy: "Policy", game: HigherLower) -> Leans:
         return _EMPTY._replace(lives=game.lives, replaced=_replaced(policy, game))
     plan = calls.checked_plan(opening(game), kept=2)
     sweep, most_lost = Sweep(plan, policy.settings), min(game.lives, game.last_call)
-    leans = {n: record.lean.ravel() for n, _, record in sweep.backward(BEST, leans=True)}
+    records = {n: record for n, _, record in sweep.backward(BEST, leans=True)}
     lane = np.zeros((game.cards - plan.bottom + 1, game.last_call, most_lost, 2), np.int32)
     starts = [(start.unseen, start.lane) for start in opening(game)]
     for n, lanes in reachable(game, starts, plan.bottom, False).items():
@@ -55,14 +57,23 @@ def leans_of(policy: "Policy", game: HigherLower) -> Leans:
             to_go = min(game.last_call - each.calls, n)
             lost = slice(game.lives - each.lives + 1) if each.lives > to_go else game.lives - each.lives
             lane[game.cards - n, each.calls, lost, int(each.offer)] = plan.lane_number(n, each)
-    layers, first_row, first_lean = np.zeros((len(lane), 5), np.int64), 0, 0
-    for n, lean in leans.items():
-        above = sweep.layer(n + 1)
-        layers[game.cards - n] = above.root, above.cells, len(plan.lanes[n]), first_row, first_lean
-        first_row, first_lean = first_row + len(above.row), first_lean + len(lean)
-    rows, lean = np.concatenate([sweep.layer(n + 1).row for n in leans]), np.concatenate([*leans.values()])
-    return Leans(
-        game.lives, _EMPTY.replaced, _opening(policy, game), sweep.automaton, lane, layers, rows, lean
+    margin, layers = np.zeros(len(lane), np.int64), np.zeros((len(lane), 5), np.int64)
+    first_row = first_lean = 0
+    for n, record in records.items():
+        above, gone = sweep.layer(n + 1), game.cards - n
+        margin[gone] = sweep.margins[n]
+        layers[gone] = above.root, above.cells, len(plan.lanes[n]), first_row, first_lean
+        first_row, first_lean = first_row + len(above.row), first_lean + record.lean.size
+    return _EMPTY._replace(
+        ranks=game.ranks,
+        lives=game.lives,
+        opening=_opening(policy, game),
+        automaton=sweep.automaton,
+        lane=lane,
+        margin=margin,
+        layers=layers,
+        row=np.concatenate([sweep.layer(n + 1).row for n in records]),
+        lean=np.concatenate([record.lean.ravel() for record in records.values()]),
     )
 
 
@@ -103,29 +114,23 @@ def _replaced(policy: "Policy", game: HigherLower) -> Array:
 
 @helper
 def lean_at(
-    leans: Leans,
-    decision: int,
-    unseen: Array,
-    showing: int,
-    aces: int,
-    calls: int,
-    lives: int,
-    scratch: Array,
+    leans: Leans, decision: int, out: Array, showing: int, aces: int, calls: int, lives: int, scratch: Array
 ) -> int:
     """Positive to keep, take aces high or call higher; negative for the other move; 0 if they tie.
 
-    `unseen` counts each rank that can come next, aces first, and the rank `showing` is from 1.
+    `out` has the ranks, from 1, in the order that they were turned. `scratch` has 2 × ranks + 2 cells.
     """
+    gone, lost = len(out), leans.lives - lives
     if len(leans.replaced):
-        return int(leans.replaced[decision, aces, showing, calls, leans.lives - lives])
-    gone = discarded = 0
-    for rank in range(len(unseen)):
-        gone += leans.automaton.suits - unseen[rank]
-        discarded = rank + 1 if unseen[rank] + (rank + 1 == showing) < leans.automaton.suits else discarded
+        return int(leans.replaced[decision, aces, showing, calls, lost])
     if decision != CALL and not calls:
-        return int(leans.opening[decision, showing, discarded])
-    layer = leans.layers[gone]
+        return int(leans.opening[decision, showing, out[0] * (gone - 1)])
+    unseen, word, layer = scratch[: leans.ranks], scratch[leans.ranks :], leans.layers[gone]
+    for rank in range(leans.ranks):
+        unseen[rank] = leans.automaton.suits
+    for place in range(gone):
+        unseen[out[place] - 1] -= 1
     above = Layer(layer[0], leans.row[layer[3] :], layer[1])
-    cell, way = locate_real(leans.automaton, above, unseen, showing, aces == HIGH, scratch)
-    lane = leans.lane[gone, calls, leans.lives - lives, int(decision == OFFER)]
+    cell, way = locate_real(leans.automaton, above, unseen, showing, aces == HIGH, word)
+    lane = leans.lane[gone, calls, lost, int(decision == OFFER)]
     return int(leans.lean[layer[4] + cell * layer[2] + lane]) * (way if decision == CALL else 1)

@@ -29,6 +29,7 @@ class Sweep:
     def __init__(self, plan: Plan, settings: Settings) -> None:
         self.plan, self.settings = plan, settings
         self.automaton = automaton_of(plan.words, plan.low)
+        self.margins: dict[int, int] = {}  # by unseen cards, once leans are recorded: see `solve_layer`
         self._layers: dict[int, tuple[Layer, int]] = {}
 
     def layer(self, cards: int) -> Layer:
@@ -78,11 +79,11 @@ class Sweep:
         plan, below = self.plan, np.zeros((0, 0, 0), np.int64)
         walk = self.walk("Solving", {n: plan.limbs(n) for n in plan.lanes})
 
-        def chunk(turn: Turn, sums: Sums, below: Array, values: Array, record: Record, *span: int) -> None:
+        def chunk(turn: Turn, sums: Sums, below: Array, values: Array, record: Record, *span: int) -> int:
             limbs = values.shape[2]
             running = np.zeros((len(sums.lane), limbs, turn.layer.cells + 1), np.int64)
             q = np.zeros((2, limbs), np.int64)
-            solve_layer(turn, sums, below, values, record, new_deck(turn.layer), running, q, *span)
+            return solve_layer(turn, sums, below, values, record, new_deck(turn.layer), running, q, *span)
 
         for n in range(plan.bottom, plan.top + 1):
             size, limbs = (self.cells(n), len(plan.lanes[n])), plan.limbs(n)
@@ -90,7 +91,7 @@ class Sweep:
             lean, stake = np.zeros(size if leans else (0, 0), np.int8), np.zeros(size if stakes else (0, 0))
             record = Record(lean, stake, units(plan.deals[n], limbs, plan.bits))
             work = partial(chunk, self.turn(n, play, plan.bits), self._sums(n), below, values, record)
-            walk.run(work, plan.words.decks(n), self.cost(n, limbs))
+            self.margins[n] = max(walk.run(work, plan.words.decks(n), self.cost(n, limbs)))
             del work  # or it would hold a third layer
             below = values
             yield n, values, record
