@@ -67,8 +67,8 @@ def load(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, pack: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        _never_unroll(builder)  # first: that also keeps LLVM from masking the store, which is slow on AMD
         builder.store(args[2], _address(context, builder, signature, args), align=8)
-        _never_unroll(builder)
 
     return types.none(array, index, pack), emit
 
@@ -128,6 +128,10 @@ def any_equal(_: Any, left: Any, right: Any) -> Any:
 
 @helper
 def add_row(total: Array, at: int, row: Array, start: int, times: float, width: int) -> None:
+    if times == 1:  # most rows; and without AVX-512, multiplying integers takes five instructions
+        for k in range(0, width, PACK):
+            store(total, at + k, add(load(total, at + k), load(row, start + k)))
+        return
     factor = splat(total, times)
     for k in range(0, width, PACK):
         store(total, at + k, add(load(total, at + k), multiply(factor, load(row, start + k))))
