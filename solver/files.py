@@ -25,11 +25,13 @@ def atomic(path: PathLike, binary: bool = False) -> Iterator[IO[Any]]:
             raise FileError(f"cannot write {path}: it is a folder")
         if target.exists() and not os.access(target, os.W_OK):
             raise FileError(f"cannot write {path}: it is read-only")
-        stream = target.exists() and not target.is_file()  # a pipe or device cannot be replaced
+        descriptor = _descriptor(target)
+        stream = descriptor is not None or (target.exists() and not target.is_file())  # never replaced
         target = target if stream else target.resolve()
         draft = target if stream else target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
         try:
-            with draft.open("wb") if binary else draft.open("w", encoding="utf-8", newline="") as file:
+            where = draft if descriptor is None else os.dup(descriptor)  # reopening would empty its file
+            with open(where, "wb") if binary else open(where, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123
                 yield file
             if not stream:
                 with suppress(OSError):
@@ -65,6 +67,12 @@ def read_text(path: PathLike) -> str:
     if "\0" in text:
         raise FileError(f"{path} is not a text file; save it as CSV")
     return text.replace("\ufeff", "").rstrip("\x1a")
+
+
+def _descriptor(path: Path) -> int | None:
+    """The open file that a path such as /dev/stdout stands for."""
+    numbered = re.fullmatch(r"/(?:dev|proc/self)/fd/([0-9]{1,9})", str(path))
+    return int(numbered[1]) if numbered else {"/dev/stdout": 1, "/dev/stderr": 2}.get(str(path))
 
 
 def _named(path: PathLike, stream: str) -> Path:
