@@ -1,17 +1,16 @@
 """A value that is either an exact fraction or a float with a proven error bound."""
 
 import math
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import total_ordering
 from typing import Any
 
 ROUNDOFF = Fraction(1, 2**53)
 
 
-@total_ordering
 @dataclass(frozen=True)
 class Number:
     """`fraction` is the exact value, or None; then the true value is within `error` of `decimal`.
@@ -26,6 +25,8 @@ class Number:
 
     @staticmethod
     def exact(value: Fraction | int) -> "Number":
+        if not isinstance(value, Fraction | int):
+            raise TypeError(f"{value!r} is not exact: use a Fraction, or float(number)")
         return Number(Fraction(value), float(value))
 
     @staticmethod
@@ -61,7 +62,7 @@ class Number:
         return self._with(b, self.centre + b.centre, Fraction(self.error) + Fraction(b.error))
 
     def __sub__(self, other: "Operand") -> "Number":
-        return self + as_number(other) * -1
+        return self + -as_number(other)
 
     def __mul__(self, other: "Operand") -> "Number":
         b = as_number(other)
@@ -77,6 +78,12 @@ class Number:
         return self._with(b, centre, (r + abs(centre) * s) / (abs(b.centre) - s))
 
     __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Number":
+        return Number(None, -self.decimal, self.error) if self.fraction is None else self * -1
+
+    def __abs__(self) -> "Number":
+        return -self if self < 0 else self
 
     def __rsub__(self, other: "Operand") -> "Number":
         return as_number(other) - self
@@ -95,7 +102,16 @@ class Number:
         return (self.decimal, self.error) if self.fraction is None else self.fraction
 
     def __lt__(self, other: "Operand | float") -> bool:
-        return self.centre < (other.centre if isinstance(other, Number) else other)
+        return self.centre < _centre(other)
+
+    def __le__(self, other: "Operand | float") -> bool:
+        return self.centre <= _centre(other)
+
+    def __gt__(self, other: "Operand | float") -> bool:
+        return self.centre > _centre(other)
+
+    def __ge__(self, other: "Operand | float") -> bool:
+        return self.centre >= _centre(other)
 
     def __bool__(self) -> bool:
         return bool(self.centre)
@@ -111,7 +127,7 @@ class Number:
 
     def digits(self, count: int = 12) -> str:
         """The decimal, to `count` significant digits. It holds even where a float would underflow."""
-        if self.decimal == 0 and self.fraction:
+        if abs(self.decimal) < sys.float_info.min and self.fraction:
             return f"{Context(count).divide(self.fraction.numerator, self.fraction.denominator):e}"
         return f"{self.decimal:.{count}g}"
 
@@ -158,9 +174,11 @@ Operand = Number | Fraction | int
 
 
 def as_number(value: Operand) -> Number:
-    if not isinstance(value, Number | Fraction | int):
-        raise TypeError(f"a Number and {value!r} have no exact result: use a Fraction, or float(number)")
     return value if isinstance(value, Number) else Number.exact(value)
+
+
+def _centre(value: Operand | float) -> Fraction | float:
+    return value.centre if isinstance(value, Number) else value
 
 
 def integer_text(value: int) -> str:

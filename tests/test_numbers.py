@@ -1,5 +1,5 @@
 from fractions import Fraction
-from operator import add, mul, sub, truediv
+from operator import add, ge, gt, le, lt, mul, sub, truediv
 
 import pytest
 from hypothesis import given, settings
@@ -50,3 +50,18 @@ def test_a_number_behaves_as_its_fraction_but_never_makes_a_float_exact():
     assert Number.rounded(0.5, 1) != Fraction(1, 2)
     with pytest.raises(TypeError):
         third * 0.1
+    with pytest.raises(TypeError):
+        Number.exact(0.1)
+
+
+@seeded
+@given(drifts, drifts, st.booleans(), st.booleans(), st.sampled_from([lt, le, gt, ge]))
+def test_order_and_sign_go_by_the_centre(a, b, a_exact, b_exact, order):
+    x, y = (Number.exact(v) if exact else Number.near(v, 0) for v, exact in ((a, a_exact), (b, b_exact)))
+    assert order(x, y) == order(x.centre, y.centre) == order(x, y.centre) == order(-y, -x)
+    assert (abs(x).centre, abs(x).error) == (abs(x.centre), x.error)
+
+
+@pytest.mark.parametrize("power", range(300, 330, 3))
+def test_digits_are_right_where_floats_run_out_of_them(power):
+    assert Number.exact(Fraction(1, 7 * 10**power)).digits(15) == f"1.42857142857143e-{power + 1}"
