@@ -74,7 +74,7 @@ class Dealer:
         if type(game) is Yakelin:
             gain = Fraction(game.suit_reward, game.suits) + Fraction(game.rank_reward, game.ranks)
             turns = min(game.cards, game.table // (1 - gain)) if gain < 1 else game.cards
-            look = 0 if self.strategy is game.strategies["random"] else game.cards
+            look = 0 if self.strategy == game.strategies["random"] else game.cards
             return turns * (20 + look if self.compiled else 30 * game.cards * (100 + game.cards))
         return 1e5
 

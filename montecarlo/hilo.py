@@ -8,7 +8,7 @@ from montecarlo.chance import Stream, apart, below
 from montecarlo.logs import Log
 from solver.compiled import Array, helper, kernel
 from solver.hilo import strategies
-from solver.hilo.handover import ACES, CALL, CHOOSE, HIGH, LOW, OFFER, Leans, lean_at
+from solver.hilo.handover import ACES, CALL, CHOOSE, HIGH, LOW, OFFER, Leans, lean_at, leans_of
 from solver.hilo.rules import HigherLower
 from solver.policy import Policy
 from solver.strategy import Chooser
@@ -80,7 +80,7 @@ def _middling(game: HigherLower) -> Array:
 
 def policy_for(game: HigherLower, policy: Policy) -> Leans | None:
     """None if the game cannot be lost: then every move ties, and a coin is optimal."""
-    return policy.compact() if game.lives <= game.last_call else None
+    return leans_of(policy, game) if game.lives <= game.last_call else None
 
 
 def deal(

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hint
 from montecarlo.samples import Setting
 from solver.game import Game, option_text, rules_of
 from solver.routes import is_built_in
-from solver.strategy import strategies_of
+from solver.strategy import strategies_of, strategy_for
 
 
 class Change(NamedTuple):
@@ -38,15 +38,17 @@ def _of_rules(settings: Sequence[Setting]) -> Iterator[Change]:
                     game, rule, f"one {way}" if len(set(values)) > 1 else _count(game, rule) + step
                 )
                 yield _change(words, settings, rule, lambda g, r=rule, s=step: _count(g, r) + s)  # type: ignore[misc]
-        for other in _choices(game, rule):
+        for other in choices(game, rule):
             if any(value != other for value in values):
                 yield _change(option_text(game, rule, other), settings, rule, lambda _, value=other: value)  # type: ignore[misc]
 
 
 def _of_strategy(settings: Sequence[Setting]) -> Iterator[Change]:
-    for name, strategy in strategies_of(settings[0].game).items():
+    known = {setting: strategies_of(setting.game) for setting in settings}
+    for name in known[settings[0]]:
         if any(setting.strategy.name != name for setting in settings):
-            yield Change(f"--strategy {name}", {s: Setting(s.game, strategy) for s in settings})
+            changed = {s: Setting(s.game, own[name]) for s, own in known.items() if name in own}
+            yield Change(f"--strategy {name}", changed)
 
 
 def _change(words: str, settings: Sequence[Setting], rule: str, value: Callable[[Game], object]) -> Change:
@@ -54,12 +56,13 @@ def _change(words: str, settings: Sequence[Setting], rule: str, value: Callable[
     for setting in settings:
         game: Any = setting.game
         with suppress(Exception):  # a user's own game may refuse a rule in any way
-            changed[setting] = Setting(replace(game, **{rule: value(game)}), setting.strategy)
+            nearby = replace(game, **{rule: value(game)})
+            changed[setting] = Setting(nearby, strategy_for(nearby, setting.strategy))
     return Change(words, changed)
 
 
 def _ignores_seen(setting: Setting) -> bool:
-    return setting.strategy.built_in and not setting.strategy.optimal
+    return setting.strategy.named and not setting.strategy.optimal
 
 
 def _count(game: Game, rule: str) -> Any:
@@ -67,7 +70,8 @@ def _count(game: Game, rule: str) -> Any:
     return getattr(game, "last_call" if rule == "rounds" and is_built_in(game) else rule)
 
 
-def _choices(game: Game, rule: str) -> list[object]:
+def choices(game: Game, rule: str) -> list[object]:
+    """The values that a rule can take, if they are few and known."""
     value = getattr(game, rule)
     if isinstance(value, bool):
         return [False, True]

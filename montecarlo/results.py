@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar
 
 from montecarlo.columns import LOST, NO, OUTCOMES, WON, YES, Headers, is_percent, plain
+from montecarlo.nearby import choices
 from montecarlo.numerals import decimal_marks, read_number
 from montecarlo.samples import Sample, Setting, places, rounding
 from montecarlo.sheet import read_sheet
 from montecarlo.simulation import MOST_GAMES
 from solver.errors import FileError, NextcardError
 from solver.files import PathLike, from_cell
-from solver.game import rules_of
+from solver.game import rules_of, users_code
 from solver.routes import is_built_in
 from solver.strategy import strategies_of, strategy_for
 
@@ -195,21 +197,22 @@ class _Reader:
 
     def _settings(self, ignoring: str = "") -> list[Setting]:
         values: dict[str, list[Any]] = {}
-        for rule, default in self.rules.items():
+        for rule in self.rules:
             if rule in self.index and (rule != ignoring or rule in self.headers.given.values()):
-                values[rule] = self._column(rule, lambda text, like=default: self._rule(text, like))  # type: ignore[misc]
+                values[rule] = self._column(rule, partial(self._rule, rule))
         if "strategy" in self.index and not self._is_label(self.cells["strategy"]):
             values["strategy"] = self._column("strategy", self._strategy)
-        made = {(): self.given}
+        made, game, strategy = {(): self.given}, self.given.game, self.given.strategy
         keys = list(zip(*values.values(), strict=True)) if values else [()] * len(self.lines)
         for key, line in zip(keys, self.lines, strict=True):
             if key not in made:
                 changes = dict(zip(values, key, strict=True))
-                name = changes.pop("strategy", self.given.strategy.name)
+                name = changes.pop("strategy", strategy.name)
                 try:
-                    game = replace(self.given.game, **changes) if changes else self.given.game  # type: ignore[type-var]
-                    same = name == self.given.strategy.name
-                    made[key] = Setting(game, self.given.strategy if same else strategy_for(game, name))
+                    with users_code(game, "making the game"):
+                        changed = replace(game, **changes) if changes else game  # type: ignore[type-var]
+                    played = strategy if name == strategy.name else name
+                    made[key] = Setting(changed, strategy_for(changed, played))
                 except ValueError as error:
                     hint = "if a column is not a setting, use --column HEADER=ignore"
                     raise self.sheet.fault(line, f"{error}; {hint}") from None
@@ -251,10 +254,10 @@ class _Reader:
         return Fraction(read_number(text, False, self.point))
 
     def _strategy(self, text: str) -> str:
-        return text if text == self.given.strategy.name else plain(text).replace(" ", "-")
+        return _spelt(text, [self.given.strategy.name, *strategies_of(self.given.game)])
 
-    def _rule(self, text: str, like: object) -> object:
-        word = plain(text)
+    def _rule(self, rule: str, text: str) -> object:
+        game, like, word = self.given.game, self.rules[rule], plain(text)
         if isinstance(like, bool):
             if word not in YES | NO:
                 raise ValueError(f"{text!r} is not true or false")
@@ -265,7 +268,16 @@ class _Reader:
             return tuple(map(int, re.findall(r"\d+", word)))
         if isinstance(like, Fraction | float):
             return type(like)(self._payoff(text))
+        if not is_built_in(game) and (isinstance(like, str) or word[:1].isalpha()):
+            return _spelt(text, [like, *choices(game, rule)])  # the user's own words may have capitals
         return word if word[:1].isalpha() else int(read_number(text, True, self.point))
+
+
+def _spelt(text: str, known: Sequence[object]) -> str:
+    """The known name that `text` is, in any letter case and with any separator; or else the text."""
+    names = [name for name in known if isinstance(name, str)]
+    alike = (name for name in names if plain(name.replace("-", " ")) == plain(text.replace("-", " ")))
+    return text if text in names else next(alike, text)
 
 
 def _result(text: str) -> Fraction:

@@ -52,6 +52,10 @@ class Verdict(Displayed):
     columns: tuple[tuple[str, str], ...]  # a file's headers, and how each was read
     notes: tuple[str, ...]
 
+    def __bool__(self) -> bool:
+        """So that `assert check(...)` tests the results."""
+        return self.consistent
+
     def to_json(self) -> dict[str, Any]:
         """`fits` holds the changed rules alone; `diagnosis` holds every fit, other strategies too."""
         data = super().to_json()

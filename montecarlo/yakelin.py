@@ -12,7 +12,7 @@ from solver.compiled import Array, helper, kernel
 from solver.policy import Policy
 from solver.strategy import Chooser
 from solver.yakelin import strategies
-from solver.yakelin.handover import Guesses, best_guesses
+from solver.yakelin.handover import Guesses, best_guesses, guesses_of
 from solver.yakelin.rules import Yakelin
 
 Ints = NDArray[np.int64]
@@ -64,7 +64,7 @@ def player_for(game: Yakelin, choose: Chooser | None) -> Player | None:
 
 
 def policy_for(game: Yakelin, policy: Policy) -> Guesses:
-    guesses: Guesses = policy.compact()
+    guesses = guesses_of(game, policy.settings)
     return guesses
 
 

@@ -13,7 +13,7 @@ from nextcard import output
 from nextcard.cluster import cluster
 from nextcard.options import Answer, Asked, with_options
 from nextcard.plots import plotting
-from solver import HistoryError, RulesError
+from solver import HigherLower, HistoryError, RulesError, Yakelin
 from solver.closed_form import Formula
 from solver.comparison import read_payout
 from solver.result import Table
@@ -209,7 +209,7 @@ def advise(
 
 
 def _position(game: Any, given: dict[str, Any]) -> Any:
-    known = inspect.signature(game.position).parameters if hasattr(game, "position") else {}
+    known = inspect.signature(game.position).parameters if isinstance(game, HigherLower | Yakelin) else {}
     if strange := [name for name in given if name not in known]:
         raise HistoryError(f"--{strange[0].replace('_', '-')} is not part of a position in this game")
     return game.position(**{"seen": "", **given}) if given else None

@@ -73,7 +73,7 @@ def strategies(game: Game, text: str) -> list[Strategy]:
         elif ".py" in name:
             if not callable(strategy := _load(name)):
                 raise StrategyError(f"{name} must be a function of (game, position), for {name_of(game)}")
-            named = replace(strategy_for(game, strategy), name=name.rpartition(":")[2], built_in=False)
+            named = replace(strategy_for(game, strategy), name=name.rpartition(":")[2], named=False)
             found.append(strategy_for(game, named))
         else:
             found.append(strategy_for(game, name))

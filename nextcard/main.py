@@ -22,4 +22,7 @@ def main() -> None:
             sys.stdout.flush()
     except KeyboardInterrupt:  # while importing, or a second one
         status = 130
+    except Exception:  # a fault of ours: Python's own status, 1, would read as a mismatch
+        sys.excepthook(*sys.exc_info())
+        status = 70
     os._exit(status)  # an orderly exit would wait for a thread that is compiling, and free gigabytes first

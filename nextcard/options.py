@@ -78,7 +78,13 @@ FORMATS = [
 WORK = [
     _work("jobs", int | None, None, "Threads; by default one a core.", metavar="N"),
     _work("max_memory", str | None, None, "Such as 4GB; by default most of what is free.", metavar="SIZE"),
-    _work("max_states", int, Settings.max_states, "Where the general engine stops.", metavar="N"),
+    _work(
+        "max_states",
+        int | None,
+        None,
+        f"Where the general engine stops; by default {Settings.max_states:,}.",
+        metavar="N",
+    ),
     _work("no_cache", bool, False, "Neither read nor write the cache.", "--no-cache", metavar=" "),
 ]
 
@@ -117,7 +123,8 @@ def with_options(function: Callable[..., Answer], game: bool, formats: bool) -> 
         if as_json and as_csv:
             raise RulesError("give --json or --csv, not both")
         options = Options(cache=not given.pop("no_cache"))
-        options.update({key: given.pop(key) for key in ("jobs", "max_memory", "max_states")})  # type: ignore[typeddict-item]
+        limits = {key: given.pop(key) for key in ("jobs", "max_memory", "max_states")}
+        options.update({key: value for key, value in limits.items() if value is not None})  # type: ignore[typeddict-item]
         Settings(**options)
         # What the user's own code prints must not spoil the answer.
         with progress_on_stderr() as progress, redirect_stdout(sys.stderr if formats else sys.stdout):

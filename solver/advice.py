@@ -1,13 +1,13 @@
 """`advise`: every best move at a position, and the value of each legal one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from typing import Any, Unpack
 
 from solver.cards import words
 from solver.errors import HistoryError
-from solver.game import Decision, End, Game, State, describe, following, start_of, step_of, title_of
+from solver.game import Decision, End, Game, State, ask, describe, following, start_of, step_of, title_of
 from solver.number import Number
 from solver.policy import Policy
 from solver.result import Result, Table, listed
@@ -18,7 +18,7 @@ from solver.work import Options
 class Advice(Result):
     position: str
     best: tuple[str, ...]
-    moves: dict[str, Number]  # best first
+    moves: Mapping[str, Number]  # best first
 
     def tables(self) -> list[Table]:
         top, alike = self.moves[self.best[0]], dict[Number, list[str]]()
@@ -80,9 +80,9 @@ def read(game: Game, at: State, word: str) -> str:
     name = alike[0] if len(alike) == 1 else word
     if len(alike) != 1 and hasattr(game, "read"):
         with suppress(HistoryError) if wordy else nullcontext():
-            name = game.read(word)
+            name = str(ask(game, "read", word))
     if name in names:
         return name
     kind = "legal moves are" if isinstance(step, Decision) else "cards that can come are"
-    reason = game.why_not(at, name) if hasattr(game, "why_not") else None
+    reason = ask(game, "why_not", at, name) if hasattr(game, "why_not") else None
     raise HistoryError(reason or f"{word} cannot come here; the {kind} {listed(list(names), 14)}")

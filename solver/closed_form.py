@@ -75,7 +75,7 @@ def formula(
     if type(game) is not HigherLower and type(game) is not Yakelin:
         raise NoFormulaError(f"formula knows hilo and yakelin, not {name_of(game)}; solve gives its value")
     chosen = strategy_for(game, strategy)
-    if not chosen.built_in:
+    if not chosen.named:
         raise NoFormulaError(f"formula knows the named strategies, not {chosen.name}; solve gives its value")
     if isinstance(game, Yakelin):
         derived = yakelin.in_either(game, variable)

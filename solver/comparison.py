@@ -54,6 +54,10 @@ class Comparison(Displayed):
     solutions: Sequence[Solution]
     payout: Fraction | float | str | None = None
 
+    def __post_init__(self) -> None:
+        if len({type(solution.game) for solution in self.solutions}) != 1:
+            raise RulesError("a comparison needs at least one solution, and all of one game")
+
     def to_json(self) -> dict[str, Any]:
         return {"results": self.to_rows()}
 
@@ -62,10 +66,8 @@ class Comparison(Displayed):
         for solution in self.solutions:
             rows.append(solution.to_json())
             if best := self._optimal(solution.game):
-                rows[-1] |= {
-                    "gap": (best.value - solution.value).to_json(),
-                    "games_to_tell": solution.games_to_tell(best),
-                }
+                rows[-1]["gap"] = to_json(self.gap(solution))
+                rows[-1]["games_to_tell"] = solution.games_to_tell(best)
             if self.payout is not None:
                 rows[-1] |= to_json(casino(solution, self.payout))
         return rows
@@ -93,13 +95,13 @@ class Comparison(Displayed):
         return best.value - solution.value if best else None
 
     def _optimal(self, game: Game) -> Solution | None:
-        return self._best.get(id(game))
+        return self._best.get(_key(game))
 
     @cached_property
-    def _best(self) -> dict[int, Solution]:
-        """By game, where there is another strategy to compare. A user's game need not be hashable."""
-        others = {id(s.game) for s in self.solutions if s.strategy != "optimal"}
-        return {id(s.game): s for s in self.solutions if s.strategy == "optimal" and id(s.game) in others}
+    def _best(self) -> dict[object, Solution]:
+        """By game, where there is another strategy to compare."""
+        others = {_key(s.game) for s in self.solutions if s.strategy != "optimal"}
+        return {_key(s.game): s for s in self.solutions if s.strategy == "optimal" and _key(s.game) in others}
 
     def _row(self, solution: Solution, varying: Sequence[str]) -> dict[str, str]:
         rules, value = rules_of(solution.game), solution.value
@@ -145,6 +147,13 @@ class Comparison(Displayed):
             f"Solved {sum(states for states, _ in passes):,} states in {sum(t for _, t in passes):.2f} s."
         )
         return effort + f" {cached} of {len(self.solutions)} answers came from the cache." * bool(cached)
+
+
+def _key(game: Game) -> object:
+    """A user's game need not be hashable."""
+    with suppress(TypeError):
+        return hash(game), game
+    return id(game)
 
 
 def varying_rules(games: Sequence[Game]) -> list[str]:

@@ -1,6 +1,7 @@
 """The game protocol: all that the general engine knows about any game."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from numbers import Integral, Rational
@@ -87,7 +88,7 @@ def title_of(game: Game, without: Container[str] = ()) -> str:
 
 
 def describe(game: Game, state: State) -> str:
-    return " ".join(str(_ask(game, "describe", state)).split()) if hasattr(game, "describe") else repr(state)
+    return " ".join(str(ask(game, "describe", state)).split()) if hasattr(game, "describe") else repr(state)
 
 
 def checked(game: Game) -> Game:
@@ -99,16 +100,16 @@ def checked(game: Game) -> Game:
 
 
 def start_of(game: Game) -> State:
-    return _ask(checked(game), "start")
+    return ask(checked(game), "start")
 
 
 def key_of(game: Game, state: State) -> Any:
-    return _ask(game, "reduce", state) if hasattr(game, "reduce") else state
+    return ask(game, "reduce", state) if hasattr(game, "reduce") else state
 
 
 def step_of(game: Game, state: State) -> Step:
     """`game.step(state)`, held to the protocol. Cards of weight 0 are dropped."""
-    step = _ask(game, "step", state)
+    step = ask(game, "step", state)
     if isinstance(step, Draw):
         return _checked_draw(game, state, step)
     if isinstance(step, Decision):
@@ -152,14 +153,24 @@ def _checked_draw(game: Game, state: State, draw: Draw) -> Draw:
     return Draw({str(card): (int(weight), after) for card, (weight, after) in draw.cards.items() if weight})
 
 
-def _ask(game: Game, method: str, *state: State) -> Any:
+def ask(game: Game, method: str, *given: object) -> Any:
+    """Call a method of the protocol."""
     try:
-        return getattr(game, method)(*state)
+        return getattr(game, method)(*given)
+    except Exception:  # only now, since this is the engine's inner loop
+        with users_code(game, f"{method}({', '.join(map(repr, given))})"):
+            raise
+
+
+@contextmanager
+def users_code(game: Game, what: str) -> Iterator[None]:
+    """Whatever a game's own code raises becomes a `GameError` of one line."""
+    try:
+        yield
     except (NextcardError, MemoryError):
         raise
     except Exception as error:
-        call = f"{method}({', '.join(map(repr, state))})"
-        raise GameError(f"{name_of(game)}: {call} raised {one_line(error)}") from error
+        raise GameError(f"{name_of(game)}: {what} raised {one_line(error)}") from error
 
 
 def unhashable(state: State) -> GameError:

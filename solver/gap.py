@@ -1,6 +1,6 @@
 """`mistakes`: a strategy's gap to optimal play, and the decisions that make it up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
@@ -33,9 +33,14 @@ class Mistakes(Result):
     gap: Number  # the costs of `mistakes`, and the `rest`
     mistakes: tuple[Mistake, ...]
     rest: Number
-    by_cards_turned: dict[int, Number]
-    decisions: Number  # expected in a game
+    by_cards_turned: Mapping[int, Number]
+    decisions: Number | None  # expected in a game; None for optimal play, which is not swept
     costly_decisions: Number
+
+    @property
+    def costly_share(self) -> Number:
+        """Of its decisions, those that cost something."""
+        return self.costly_decisions / (self.decisions or 1)
 
     def tables(self) -> list[Table]:
         if not self.by_cards_turned:
@@ -44,7 +49,7 @@ class Mistakes(Result):
             ]
         verdict = [
             f"It is not optimal: it falls short by {self.gap}.",
-            f"It can go wrong in {percent(self.costly_decisions / self.decisions, 3)} of its decisions.",
+            f"It can go wrong in {percent(self.costly_share, 3)} of its decisions.",
         ]
         turned = [
             (str(n), cost.digits(4), percent(cost / self.gap, 3)) for n, cost in self.by_cards_turned.items()
@@ -60,7 +65,7 @@ class Mistakes(Result):
     def numbers(self) -> list[Number]:
         """All that its tables show."""
         own = (number for each in self.mistakes for number in (each.reach, each.cost))
-        return [self.gap, self.rest, *own, self.costly_decisions / (self.decisions or 1)]
+        return [self.gap, self.rest, *own, self.costly_share]
 
     def to_rows(self) -> list[dict[str, Any]]:
         rows = [*map(to_json, self.mistakes), {"position": "the rest", "cost": self.rest.to_json()}]
@@ -75,7 +80,7 @@ def mistakes(game: Game, strategy: StrategyLike, *, top: int = 10, **options: Un
 def judge(policy: Policy, strategy: Strategy, top: int) -> Mistakes:
     game, zero = policy.game, Number.exact(0)
     if strategy.optimal:
-        return Mistakes(game, strategy.name, zero, (), zero, {}, zero, zero)
+        return Mistakes(game, strategy.name, zero, (), zero, {}, None, zero)
     costs = route_for(game).costs(policy, game, strategy, top)
     costliest = sorted(costs.costliest, key=lambda each: each.cost, reverse=True)[:top]
     steps = [step for each in costliest if isinstance(step := step_of(game, each.position), Decision)]

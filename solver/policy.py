@@ -1,6 +1,7 @@
 """Optimal play, as an object that can be asked about any position."""
 
 import threading
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, Unpack
 
@@ -16,11 +17,11 @@ from solver.work import Options, Settings
 class Policy(BestPlayer):
     """The best moves of one game. It solves what it is asked about, exactly, and remembers it.
 
-    As a strategy, it picks evenly among the moves that tie.
+    As a strategy, it picks evenly among the moves that tie. `engine` and `settings` are not public API.
     """
 
     def __init__(self, game: Game, **options: Unpack[Options]) -> None:
-        self.game, self.options, self.settings = checked(game), options, Settings(**options)
+        self.game, self.settings = checked(game), Settings(**options)
         self._lock = threading.Lock()  # an engine solves one question at a time
 
     def values(self, position: State) -> dict[str, Number]:
@@ -38,12 +39,8 @@ class Policy(BestPlayer):
         return tuple(move for move, node in moves.items() if engine.is_best(own, node))
 
     def __call__(self, game: Game, position: State) -> dict[str, int]:
-        self.check(game)
+        self._check(game)
         return dict.fromkeys(self.best(position), 1)
-
-    def compact(self) -> Any:
-        """Every best move of a built-in game, as arrays for the simulator."""
-        return route_for(self.game).compact(self, self.game)
 
     @cached_property
     def engine(self) -> Engine:
@@ -58,8 +55,7 @@ class Policy(BestPlayer):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy in another process solves afresh."""
-        quiet: Options = {**self.options, "progress": None}
-        return partial(Policy, self.game, **quiet), ()
+        return partial(Policy, self.game, **vars(replace(self.settings, progress=None))), ()
 
     def __repr__(self) -> str:
         return f"<Policy for {title_of(self.game)}>"

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from solver import costs
 from solver.engine import Engine
-from solver.errors import GameError
-from solver.game import Game, name_of, start_of
+from solver.game import Game, start_of
 from solver.number import Number
 from solver.result import Result
 from solver.strategy import Strategy
@@ -60,6 +59,3 @@ class Route(Generic[G]):
         from solver.summary import summary
 
         return summary(policy, top)
-
-    def compact(self, policy: "Policy", game: G) -> object:
-        raise GameError(f"only hilo and yakelin have a compiled policy, not {name_of(game)}")

@@ -31,8 +31,8 @@ class Solution(Result):
     is_chance: bool  # whether every payoff is 0 or 1
     method: str
     states: int  # solved in the pass that gave this value, which a range may share
-    seconds: float
-    cached: bool = False
+    seconds: float = field(compare=False)
+    cached: bool = field(default=False, compare=False)
     _options: Options = field(default_factory=Options, repr=False, compare=False, metadata={"json": False})
 
     @cached_property
@@ -133,7 +133,7 @@ def _solve_pass(games: Sequence[Game], strategy: Strategy, exact: bool, settings
 
 def _cacheable(game: Game, strategy: Strategy, settings: Settings) -> bool:
     """The user's own code may change at any time, so its results are never kept."""
-    return settings.cache and strategy.built_in and is_built_in(game)
+    return settings.cache and strategy.named and is_built_in(game)
 
 
 def _recall(game: Game, strategy: Strategy, exact: bool, settings: Settings) -> Solution | None:

@@ -1,13 +1,13 @@
 """Strategies: functions from a position to a move, or to a lottery of moves."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Rational
 from typing import Any
 
-from solver.errors import NextcardError, StrategyError, one_line
-from solver.game import Decision, End, Game, State, describe, following, key_of, name_of, title_of
+from solver.errors import GameError, NextcardError, StrategyError, one_line
+from solver.game import Decision, End, Game, State, describe, following, key_of, name_of, title_of, users_code
 
 Lottery = Mapping[str, int | Fraction]
 Chooser = Callable[[Any, Any], Any]  # (game, position) -> a move, or a mapping of moves to weights
@@ -22,7 +22,7 @@ class BestPlayer:
 
     game: Game
 
-    def check(self, game: Game) -> None:
+    def _check(self, game: Game) -> None:
         if game != self.game:
             raise StrategyError(f"this policy is for {title_of(self.game)}, not {title_of(game)}")
 
@@ -34,7 +34,7 @@ class Strategy:
     name: str
     choose: Chooser | None  # None is optimal play
     key: Callable[[Any, State], Hashable] = unreduced
-    built_in: bool = False
+    named: bool = field(default=False, compare=False)  # the game's own; another game has its own namesake
 
     @property
     def optimal(self) -> bool:
@@ -75,14 +75,11 @@ class Strategy:
 StrategyLike = str | Chooser
 GIVE_UP = object()  # a loss, for a strategy that will make none of the legal moves
 GAVE_UP = End(0, "no legal guess")  # how its game then ends
-OPTIMAL = Strategy("optimal", None, key_of, built_in=True)
+OPTIMAL = Strategy("optimal", None, key_of, named=True)
 
 
 def _any_move(game: Game, state: State) -> Lottery:
     return dict.fromkeys(following(game, state), 1)
-
-
-_ANY_MOVE = Strategy("random", _any_move, built_in=True)
 
 
 def symmetric(choose: Chooser) -> Strategy:
@@ -92,18 +89,23 @@ def symmetric(choose: Chooser) -> Strategy:
 
 def strategies_of(game: Game) -> dict[str, Strategy]:
     """The strategies that a game knows by name."""
-    named = getattr(game, "strategies", None) or {"random": _ANY_MOVE}
-    own = {name: s if isinstance(s, Strategy) else Strategy(name, s) for name, s in named.items()}
+    with users_code(game, "strategies"):
+        given = getattr(game, "strategies", None) or {"random": _any_move}
+    if not isinstance(given, Mapping) or not all(type(n) is str and callable(s) for n, s in given.items()):
+        raise GameError(f"{name_of(game)}: strategies must map names to functions of (game, position)")
+    own = {name: replace(_as_strategy(s), name=name, named=True) for name, s in given.items()}
     return {**own, "optimal": OPTIMAL}
 
 
 def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
     known = strategies_of(game)
     if isinstance(strategy, BestPlayer):
-        strategy.check(game)
+        strategy._check(game)
         return Strategy("optimal", strategy, key_of)
+    if isinstance(strategy, Strategy) and (strategy.named or strategy == known.get(strategy.name)):
+        strategy = strategy.name
     if callable(strategy):
-        own = strategy if isinstance(strategy, Strategy) else Strategy(_name(strategy), strategy)
+        own = _as_strategy(strategy)
         namesake = own.name in known and not own.optimal and own.choose != known[own.name].choose
         return replace(own, name=f"own {own.name}") if namesake else own
     if not isinstance(strategy, str) or strategy not in known:
@@ -111,6 +113,10 @@ def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
             f"--strategy for {name_of(game)} must be one of {', '.join(known)}, not {strategy!r}"
         )
     return known[strategy]
+
+
+def _as_strategy(choose: Chooser) -> Strategy:
+    return choose if isinstance(choose, Strategy) else Strategy(_name(choose), choose)
 
 
 def _name(choose: Chooser) -> str:

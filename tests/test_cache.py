@@ -105,3 +105,16 @@ def test_several_threads_may_solve_at_once():
     with ThreadPoolExecutor(6) as pool:
         found = [solution.value for solution in pool.map(solve, games)]
     assert found == [solve(game, cache=False).value for game in games[:2]] * 6
+
+
+def test_a_renamed_strategy_is_the_users_own_and_never_cached():
+    game = HigherLower(ranks=4, suits=2, rounds=3, replace="all")
+    for name in ("simple", "random"):
+        mine = solve(game, replace(game.strategies[name], name="mine"))
+        assert mine.value == solve(game, name).value and not mine.cached
+
+
+def test_an_answer_from_the_cache_equals_a_fresh_one():
+    game = HigherLower(ranks=4, suits=2, rounds=3, replace="all")
+    fresh, kept = solve(game, "simple"), solve(game, game.strategies["simple"])
+    assert kept.cached and kept == fresh == solve(game, "simple", cache=False)

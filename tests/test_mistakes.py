@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
 
-from solver import HigherLower, Number, Policy, Yakelin, mistakes, solve
+from solver import Comparison, HigherLower, Number, Policy, RulesError, Yakelin, mistakes, solve
 from solver.costs import by_engine
 from solver.engine import Engine
 from solver.game import key_of
@@ -94,3 +94,16 @@ def test_the_stated_bound_covers_every_figure_and_the_rest_is_not_negative():
     stated = float(str(found).rpartition("proven below ")[2].rstrip("."))
     assert found.rest.decimal >= 0
     assert max(each.reach.error for each in found.mistakes) <= stated
+
+
+def test_optimal_play_claims_no_count_of_decisions():
+    found = mistakes(HigherLower(ranks=3, rounds=2), "optimal")
+    assert (found.gap, found.costly_decisions, found.decisions) == (0, 0, None)
+
+
+def test_a_comparison_pairs_equal_games_and_refuses_others():
+    best, simple = (solve(HigherLower(ranks=4, rounds=2), name) for name in ("optimal", "simple"))
+    assert Comparison([best, simple]).gap(simple) == best.value - simple.value > 0
+    for solutions in [], [best, solve(Yakelin(2, 2, 2))]:
+        with pytest.raises(RulesError, match="all of one game"):
+            Comparison(solutions)

@@ -8,12 +8,14 @@ import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pexpect
 import pytest
 
 from solver import HigherLower, advise
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
 NEXTCARD = [sys.executable, "-m", "nextcard"]
 
 
@@ -146,3 +148,17 @@ def test_two_runs_share_a_cache():
     children = [start("solve hilo --strategy random --rounds 1..12 --json") for _ in range(2)]
     one, other = ([r["value"] for r in json.loads(child.communicate()[0])["results"]] for child in children)
     assert one == other and one[4]["fraction"] == "3671/159800"
+
+
+@pytest.mark.parametrize("name", ["/dev/stdout", "/dev/fd/1"])
+def test_output_to_a_redirected_stream_loses_nothing(tmp_path, name):
+    (log := tmp_path / "log.txt").write_text("earlier\n")
+    with log.open("a") as appended:
+        line = f"simulate {EXAMPLES}/streak.py:Streak --games 2 --output {name}"
+        assert start(line, stdout=appended).wait() == 0
+    assert log.read_text().startswith("earlier\nresult,payoff,") and "Seed" in log.read_text()
+
+
+def test_a_fault_of_ours_is_not_taken_for_a_mismatch():
+    code = "import nextcard.main, nextcard.running; nextcard.running.run = None; nextcard.main.main()"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 70

@@ -25,6 +25,7 @@ from montecarlo.chance import below, stream_from
 from montecarlo.hilo import player_for
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
+from solver.hilo.handover import leans_of
 from solver.hilo.strategies import Threshold
 from solver.policy import Policy
 from solver.strategy import Strategy, strategies_of
@@ -391,9 +392,8 @@ def test_importing_the_package_loads_nothing_heavy():
     ],
 )
 def test_looking_up_only_close_calls_changes_no_game(game, monkeypatch):
-    quick, compact = simulate(game, games=200_000, seed=1), Policy.compact
-    no_margin = np.full(game.cards + 1, 2**62)
-    monkeypatch.setattr(Policy, "compact", lambda policy: compact(policy)._replace(margin=no_margin))
+    quick, wide = simulate(game, games=200_000, seed=1), np.full(game.cards + 1, 2**62)
+    monkeypatch.setattr("montecarlo.hilo.leans_of", lambda *given: leans_of(*given)._replace(margin=wide))
     assert simulate(game, games=200_000, seed=1) == quick
 
 

@@ -73,8 +73,3 @@ class HigherLowerRoute(Route[HigherLower]):
         from solver.hilo.summary import summary
 
         return summary(policy, game, top)
-
-    def compact(self, policy: "Policy", game: HigherLower) -> object:
-        from solver.hilo.handover import leans_of
-
-        return leans_of(policy, game)

@@ -80,7 +80,7 @@ def _orderless(game: HigherLower, at: Position) -> Hashable:
 
 
 STRATEGIES = {
-    "random": Strategy("random", random, _orderless, built_in=True),
-    "simple": Strategy("simple", Threshold(), built_in=True),
-    "counting": Strategy("counting", counting, key_of, built_in=True),
+    "random": Strategy("random", random, _orderless),
+    "simple": Strategy("simple", Threshold()),
+    "counting": Strategy("counting", counting, key_of),
 }

@@ -94,11 +94,6 @@ class YakelinRoute(Route[Yakelin]):
 
         return summary(policy, game, top)
 
-    def compact(self, policy: "Policy", game: Yakelin) -> object:
-        from solver.yakelin.handover import guesses_of
-
-        return guesses_of(game, policy.settings)
-
 
 def _has_kernel(strategy: Strategy) -> bool:
     known = strategy.choose in (strategies.random, strategies.suit_first, strategies.rank_first)

@@ -92,8 +92,8 @@ def scored(score: Callable[[int, int], Any]) -> Strategy:
 
 
 STRATEGIES = {
-    "random": Strategy("random", random, key_of, built_in=True),
-    "suit-first": Strategy("suit-first", suit_first, key_of, built_in=True),
-    "rank-first": Strategy("rank-first", rank_first, key_of, built_in=True),
-    "greedy": Strategy("greedy", Scored(), key_of, built_in=True),
+    "random": Strategy("random", random, key_of),
+    "suit-first": Strategy("suit-first", suit_first, key_of),
+    "rank-first": Strategy("rank-first", rank_first, key_of),
+    "greedy": Strategy("greedy", Scored(), key_of),
 }

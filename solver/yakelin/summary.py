@@ -21,7 +21,7 @@ class YakelinPlay(Result):
 
     def tables(self) -> list[Table]:
         game, greedy = self.game, self.greedy
-        always_best = 1 - greedy.costly_decisions / greedy.decisions
+        always_best = 1 - greedy.costly_share
         notes = [
             f"The best play wins {percent(self.value, 7)} of games. All first guesses are alike.",
             f"After that, count the unseen cards: name the legal card with the largest {game.suit_reward} × "
@@ -48,5 +48,5 @@ class YakelinPlay(Result):
 
 def summary(policy: Policy, game: Yakelin, top: int) -> YakelinPlay:
     greedy = judge(policy, game.strategies["greedy"], top)
-    value = solve(game, **policy.options).value
+    value = solve(game, **vars(policy.settings)).value
     return YakelinPlay(game, value, value - greedy.gap, greedy)
