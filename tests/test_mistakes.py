@@ -12,8 +12,8 @@ from solver.work import Settings
 from solver.yakelin import reach
 
 
-def check_exactly(game, strategy):
-    found = mistakes(game, strategy, top=4)
+def check_exactly(game, strategy, top=4):
+    found = mistakes(game, strategy, top=top)
     assert found.gap == solve(game).value - solve(game, strategy).value
     assert found.gap == Number.sum(found.by_cards_turned.values())
     assert found.gap == Number.sum(each.cost for each in found.mistakes) + found.rest
@@ -107,3 +107,18 @@ def test_a_comparison_pairs_equal_games_and_refuses_others():
     for solutions in [], [best, solve(Yakelin(2, 2, 2))]:
         with pytest.raises(RulesError, match="all of one game"):
             Comparison(solutions)
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        HigherLower(3, 2, 4, swap_before=(1, 4), lives=2),
+        HigherLower(2, 3, 3, "high", swap_before=(2,), ties="push"),
+        HigherLower(4, 2, 5, swap_before=(1, 2, 4)),
+        HigherLower(3, 3, 5, "low", swap_before=(3,), ties="push", goal="score"),
+    ],
+)
+@pytest.mark.parametrize("strategy", HILO_STRATEGIES[1:])
+def test_mistakes_are_at_real_calls_when_swaps_or_pushes_use_up_the_deck(game, strategy):
+    for each in check_exactly(game, strategy, top=40).mistakes:
+        assert each.state.phase != "offer" or each.state.calls + 1 in game.swap_before
