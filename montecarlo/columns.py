@@ -48,6 +48,8 @@ class Headers:
     def meaning(self, header: str) -> str:
         if plain(header) in self.given:
             return self.given[plain(header)]
+        if plain(header) == "is chance":  # a flag in our own CSV
+            return "ignore"
         key = _key(_PERCENT.sub(" ", header))
         if is_percent(header) and (not key or self.known.get(key) in ("wins", "rate")):
             return "rate"

@@ -84,7 +84,7 @@ class HiloScribe:
 
     def tally(self, log: Log) -> Tally:
         ending, calls, _, _, aces, right, swaps = log
-        totals = {"calls": calls, "right calls": right, "swaps": swaps, "aces high": aces == 1}
+        totals = {"calls": calls, "right_calls": right, "swaps": swaps, "aces_high": aces == 1}
         tally = _tally(ending, self.endings, totals)
         if self.game.goal == "score":
             tally.total, tally.is_chance = Fraction(int(right.sum())), False
@@ -115,8 +115,7 @@ class YakelinScribe:
         return YAKELIN_ENDINGS.index(end.how), len(turns), suit_hits, rank_hits, pictures
 
     def tally(self, log: Log) -> Tally:
-        names = (column.replace("_", " ") for column in self.columns[1:])
-        return _tally(log[0], YAKELIN_ENDINGS, dict(zip(names, log[1:], strict=True)))
+        return _tally(log[0], YAKELIN_ENDINGS, dict(zip(self.columns[1:], log[1:], strict=True)))
 
     def rows(self, log: Log) -> str:
         return _rows(log, [YAKELIN_ENDINGS.__getitem__, str, str, str, str])

@@ -53,6 +53,7 @@ class _Reader:
         self.given, self.games, self.rules = given, games, rules_of(given.game)
         self.headers = Headers(self.rules, columns)
         self.sheet = read_sheet(path, self.headers)
+        self.rivals: dict[str, str] = {}  # by meaning, a second header that has it
         self.index = self._find_columns()
         distinct: dict[tuple[str, ...], int] = {}
         self.lines: list[int] = []  # where each distinct row first appears
@@ -67,12 +68,10 @@ class _Reader:
         self.cells = dict(zip(self.index, zip(*distinct, strict=True), strict=False))
         self.point = self._decimal_mark()
         self.said: dict[str, str] = {}  # how each column that was used was read
+        self.scores = self._scores()
 
     def read(self) -> Results:
-        payoffs = (
-            self.rules["goal"] == "score" if is_built_in(self.given.game) and "goal" in self.rules else None
-        )
-        first = ("payoff", "mean") if payoffs or not is_built_in(self.given.game) else ()
+        first = ("payoff", "mean") if self.scores or not is_built_in(self.given.game) else ()
         outcome = next(meaning for meaning in (*first, *OUTCOMES) if meaning in self.index)
         samples = self._each_game(outcome) if self._is_each_game(outcome) else self._each_setting(outcome)
         said = {self.index[meaning]: words for meaning, words in self.said.items()}
@@ -94,8 +93,7 @@ class _Reader:
             if meaning == "ignore" or (meaning in given.values() and plain(name) not in given):
                 continue
             if index.setdefault(meaning, i) != i:
-                problem = f"{names[index[meaning]]!r} and {name!r} both look like {meaning}"
-                raise self.sheet.fault(line, f"{problem}; choose one with --column HEADER={meaning}")
+                self.rivals[meaning] = name
         if set(given.values()) & set(OUTCOMES):
             return {m: i for m, i in index.items() if m not in OUTCOMES or m in given.values()}
         return index
@@ -107,6 +105,16 @@ class _Reader:
         if len(marks) == 1:
             return marks.pop()
         return "." if self.sheet.separator == "," else None
+
+    def _scores(self) -> bool:
+        """Whether the results are of `--goal score`, which decides how their numbers are read."""
+        if not is_built_in(self.given.game) or "goal" not in self.rules:
+            return False
+        goals = self._column("goal", plain) if "goal" in self.index else [self.rules["goal"]]
+        for goal, line in zip(goals, self.lines, strict=False):
+            if {goal, goals[0]} == {"win", "score"}:
+                raise self.sheet.fault(line, "rows of wins and rows of scores need a file each")
+        return bool(goals[0] == "score")
 
     def _is_each_game(self, outcome: str) -> bool:
         if outcome != "wins":
@@ -175,7 +183,7 @@ class _Reader:
 
     def _totals(self, outcome: str, games: list[int]) -> list[tuple[float, float]]:
         """Spreadsheets drop trailing zeros, so a mean is as precise as the rest of its column suggests."""
-        is_share = outcome == "rate" and self.rules.get("goal") != "score"
+        is_share = outcome == "rate" and not self.scores
         numbers = self._column(outcome, lambda text: self._mean(text, is_share))
         means = dict(zip(self.cells[outcome], numbers, strict=True))
         bare = [text for text in means if "%" not in text]
@@ -220,9 +228,15 @@ class _Reader:
 
     def _is_label(self, names: tuple[str, ...]) -> bool:
         """One unknown name throughout is just what the author calls the strategy that was given."""
-        return len(set(names)) == 1 and self._strategy(names[0]) not in strategies_of(self.given.game)
+        alone = len(set(names)) == 1 and "strategy" not in self.rivals
+        return alone and self._strategy(names[0]) not in strategies_of(self.given.game)
 
     def _column(self, meaning: str, read: Callable[[str], T]) -> list[T]:
+        if meaning in self.rivals:
+            problem = f"{self._header(meaning)!r} and {self.rivals[meaning]!r} both look like {meaning}"
+            raise self.sheet.fault(
+                self.sheet.header_line, f"{problem}; choose one with --column HEADER={meaning}"
+            )
         values = {}
         for text, line in zip(self.cells[meaning], self.lines, strict=True):
             if text not in values:

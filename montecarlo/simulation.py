@@ -49,6 +49,10 @@ class Simulation(Result):
         data["interval"] = [end if math.isfinite(end) else None for end in self.interval]
         return {key: value for key, value in data.items() if value is not None}
 
+    def to_rows(self) -> list[dict[str, Any]]:
+        data = self.to_json()
+        return [data | {"interval": dict(zip(("low", "high"), data["interval"], strict=True))}]
+
     def tables(self) -> list[Table]:
         low, high = self.interval
         digits = _digits(self.estimate, high - low)
@@ -68,7 +72,9 @@ class Simulation(Result):
         if self.is_chance and not is_built_in(self.game):
             notes.append("Every payoff seen was 0 or 1, and the interval assumes that the game has no other.")
         endings = [(how, f"{n:,}", percent(n / self.games)) for how, n in self.endings.items()]
-        totals = [(name.capitalize(), f"{n / self.games:.4g}") for name, n in self.totals.items()]
+        totals = [
+            (name.replace("_", " ").capitalize(), f"{n / self.games:.4g}") for name, n in self.totals.items()
+        ]
         return [
             Table(self.title(), (), rows, notes),
             *[Table("How games ended", ("Ending", "Games", "Share"), endings)] * bool(endings),

@@ -111,7 +111,10 @@ class Verdict(Displayed):
             return Table(f"The results do not fit these rules ({level}).", notes=notes)
         row, shared = (self._size(self.unnoticed[key]) for key in ("row", "shared"))
         hidden = f"{shared} shared by all the rows, or {row} in one row" if self.tests else row
-        notes.append(f"So few games could hide an error of up to {hidden}.")
+        if max(row.rounding for row in self.results) > self.unnoticed["row"] / 3:
+            notes.append(f"So few digits could hide an error of up to {hidden}; give more, or the wins.")
+        else:
+            notes.append(f"So few games could hide an error of up to {hidden}.")
         return Table(f"The results fit these rules ({level}).", notes=notes)
 
     def _diagnosis(self) -> Table:

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Any
 
 from solver.errors import RulesError
-from solver.game import Game, option_text, rules_of, title_of
+from solver.game import Game, option_text, rules_of, title_of, value_text
 from solver.number import Number
 from solver.result import Displayed, Table, percent, to_json
 from solver.routes import is_built_in
@@ -55,6 +55,7 @@ class Comparison(Displayed):
     payout: Fraction | float | str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         if len({type(solution.game) for solution in self.solutions}) != 1:
             raise RulesError("a comparison needs at least one solution, and all of one game")
 
@@ -105,7 +106,7 @@ class Comparison(Displayed):
 
     def _row(self, solution: Solution, varying: Sequence[str]) -> dict[str, str]:
         rules, value = rules_of(solution.game), solution.value
-        row = {rule.replace("_", " ").capitalize(): str(rules[rule]) for rule in varying}
+        row = {rule.replace("_", " ").capitalize(): value_text(rules[rule]) for rule in varying}
         row |= {"Strategy": solution.strategy, "Value": value.digits(10)}
         if solution.is_chance:
             row["Odds"] = value.odds()

@@ -72,9 +72,11 @@ def option_text(game: Any, rule: str, value: object) -> str:
     option = "--" + rule.replace("_", "-")
     if isinstance(value, bool):
         return option if value else f"(without {option})"
-    if isinstance(value, tuple):
-        value = ",".join(map(str, value)) or "none"
-    return f"{option} {value}"
+    return f"{option} {value_text(value)}"
+
+
+def value_text(value: object) -> str:
+    return ",".join(map(str, value)) or "none" if isinstance(value, tuple) else str(value)
 
 
 def title_of(game: Game, without: Container[str] = ()) -> str:

@@ -1,7 +1,7 @@
 """The Markov chain of a game under a strategy, and files that hand it, or the decision process, to others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from pathlib import Path
@@ -30,8 +30,8 @@ class Chain(Result):
     strategy: str
     states: tuple[str, ...] = field(repr=False)  # each in words
     matrix: "csr_array" = field(repr=False, compare=False, metadata={"json": False})  # [from, to], in floats
-    payoffs: dict[int, Fraction] = field(repr=False)  # by end state
-    absorption: dict[int, Number] = field(repr=False)  # the chance to finish in each end state
+    payoffs: Mapping[int, Fraction] = field(repr=False)  # by end state
+    absorption: Mapping[int, Number] = field(repr=False)  # the chance to finish in each end state
     expected_steps: Number
 
     def tables(self) -> list[Table]:

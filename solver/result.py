@@ -4,7 +4,7 @@ import html
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, NoReturn
 
 from solver.game import Game, name_of, rules_of, title_of
 from solver.number import Number, fraction_text
@@ -34,8 +34,34 @@ class Table:
         return tagged("h4", [self.title]) + (grid and f"<table>{grid}</table>") + tagged("p", self.notes)
 
 
+class FrozenDict(dict[Any, Any]):
+    """Unlike a mapping proxy, it can be pickled, hashed and written as JSON."""
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("a result cannot be changed; copy it with dict()")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FrozenDict, (dict(self),)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return FrozenDict({key: _frozen(item) for key, item in value.items()})
+    return tuple(map(_frozen, value)) if type(value) in (list, tuple) else value
+
+
 class Displayed:
-    """A dataclass that can show itself."""
+    """A frozen dataclass that can show itself."""
+
+    def __post_init__(self) -> None:
+        for name, value in vars(self).items():
+            if name != "game" and isinstance(value, (dict, list, tuple)):
+                object.__setattr__(self, name, _frozen(value))
 
     def tables(self) -> list[Table]:
         raise NotImplementedError
@@ -61,14 +87,14 @@ class Result(Displayed):
     game: Game
 
     def to_json(self) -> dict[str, Any]:
-        return {**self.heading(), **_fields_json(self, "game")}
+        return {**self.heading(), **_fields_json(self, "game", "strategy")}
 
     def title(self) -> str:
         return title_of(self.game) + (f", strategy {self.strategy}" if hasattr(self, "strategy") else "")
 
     def heading(self) -> dict[str, Any]:
         """The keys that say what was asked."""
-        strategy = {"strategy": self.strategy} if hasattr(self, "strategy") else {}
+        strategy = {"strategy": name} if (name := getattr(self, "strategy", None)) else {}
         return {"game": name_of(self.game), "rules": to_json(rules_of(self.game)), **strategy}
 
 
@@ -86,8 +112,8 @@ def to_json(value: Any) -> Any:
     return value if value is None or isinstance(value, str | int | float) else repr(value)
 
 
-def _fields_json(value: Any, skip: str = "") -> dict[str, Any]:
-    names = (field.name for field in fields(value) if field.metadata.get("json", field.name != skip))
+def _fields_json(value: Any, *skip: str) -> dict[str, Any]:
+    names = (field.name for field in fields(value) if field.metadata.get("json", field.name not in skip))
     return {name: to_json(getattr(value, name)) for name in names}
 
 

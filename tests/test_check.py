@@ -272,3 +272,9 @@ def test_a_users_game_is_judged_with_its_exact_variance(tmp_path):
 def test_bad_input_is_refused(game, how, message):
     with pytest.raises(RulesError, match=message):
         check(game, "optimal", **how)
+
+
+def test_a_verdict_is_true_if_it_fits_and_blames_rounding_where_that_hides_more():
+    coarse, fine = (check(HigherLower(), "simple", rate=rate, games=10**6) for rate in ("0.2", "0.1687"))
+    assert coarse and "So few digits" in str(coarse) and fine and "So few games" in str(fine)
+    assert not check(HigherLower(ranks=3, rounds=1), "simple", wins=0, games=1000)

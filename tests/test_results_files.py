@@ -207,3 +207,30 @@ def test_rounds_survived_are_not_taken_for_the_rule(read):
 def test_a_missing_file(tmp_path):
     with pytest.raises(FileError, match="cannot read"):
         check(HILO, "random", tmp_path / "missing.csv")
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("hilo", "--ranks 5 --rounds 2..3 --aces high --swap-before 1,2"),
+        ("hilo", "--ranks 5 --rounds 2..3 --swap-before none --goal score"),
+        ("yakelin", "--ranks 3 --suits 3 --table 2..3 --capped"),
+    ],
+)
+def test_what_simulate_prints_as_csv_names_its_own_rules(nextcard, tmp_path, game, rules):
+    printed = nextcard(f"simulate {game} {rules} --strategy random --games 20000 --seed 1 --csv").out
+    assert ",interval_low,interval_high," in printed
+    (tmp_path / "printed.csv").write_text(printed)
+    found = nextcard(f"check {game} printed.csv --strategy optimal --json").results
+    solved = nextcard(f"solve {game} {rules} --strategy random --json").results
+    assert [(row["rules"], row["value"]) for row in found] == [(row["rules"], row["value"]) for row in solved]
+
+
+def test_wins_and_scores_cannot_share_a_file(nextcard, tmp_path):
+    (tmp_path / "both.csv").write_text("goal,games,rate\nscore,100,2.17\nWin,100,0.3\n")
+    assert "line 3: rows of wins and rows of scores" in nextcard("check hilo both.csv --strategy simple").err
+
+
+def test_rival_headers_matter_only_if_their_meaning_is_needed(nextcard, tmp_path):
+    (tmp_path / "rates.csv").write_text("wins,games,rate,probability\n169,1000,0.169,0.1687\n")
+    assert nextcard("check hilo rates.csv --strategy simple").status == 0

@@ -167,11 +167,9 @@ def test_the_rows_add_up_to_the_summary(tmp_path):
     simulation = simulate(Yakelin(), "greedy", games=30_000, seed=1, output=tmp_path / "games.csv")
     columns = columns_of(tmp_path / "games.csv")
     assert Counter(columns.pop("result")) == Counter(simulation.endings)
-    assert {
-        name.replace("_", " "): sum(map(int, cells)) for name, cells in columns.items()
-    } == simulation.totals
+    assert {name: sum(map(int, cells)) for name, cells in columns.items()} == simulation.totals
     assert simulation.wins == simulation.endings["win"]
-    assert simulation.totals["picture cards"] / simulation.totals["cards turned"] == pytest.approx(
+    assert simulation.totals["picture_cards"] / simulation.totals["cards_turned"] == pytest.approx(
         3 / 13, 0.02
     )
 

@@ -1,7 +1,7 @@
 """Optimal higher or lower in brief: the opening, the later calls, and a rule for the pocket."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +12,7 @@ from solver.hilo.rules import HigherLower, Position
 from solver.hilo.strategies import LargerSide
 from solver.number import Number
 from solver.policy import Policy
-from solver.result import Result, Table, listed, to_json
+from solver.result import FrozenDict, Result, Table, listed, to_json
 from solver.strategy import Strategy
 
 
@@ -23,7 +23,7 @@ class Opening:
     card: str
     discarded: str | None
     best: tuple[str, ...]
-    moves: dict[str, Number]  # for a starting card, the aces and the first call make one move
+    moves: Mapping[str, Number]  # for a starting card, the aces and the first call make one move
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def _first_calls(game: HigherLower, at: Position) -> dict[str, Position]:
 
 def _opening(card: str, discarded: str | None, moves: dict[str, Number]) -> Opening:
     most = max(moves.values())
-    return Opening(card, discarded, tuple(move for move in moves if moves[move] == most), moves)
+    return Opening(card, discarded, tuple(move for move in moves if moves[move] == most), FrozenDict(moves))
 
 
 def _table(what: str, openings: Sequence[Opening], notes: Sequence[str]) -> Table:
