@@ -64,8 +64,7 @@ def player_for(game: Yakelin, choose: Chooser | None) -> Player | None:
 
 
 def policy_for(game: Yakelin, policy: Policy) -> Guesses:
-    guesses = guesses_of(game, policy.settings)
-    return guesses
+    return guesses_of(game, policy.settings)
 
 
 def deal(
