@@ -52,6 +52,7 @@ class Evidence:
         self.low, self.high = np.array(spans, float).T
         variance = {s: mean * (1 - mean) if v is None else v for s, (mean, v) in expected.items()}
         self.variance = self.games * np.array([variance[sample.setting] for sample in samples])
+        self._columns = self.low, self.high, self.games, self.games * self.mean, self.variance
 
     def judge(self) -> Judgement:
         if np.isnan(self.low).any():  # no number of wins gives these figures
@@ -72,9 +73,8 @@ class Evidence:
 
     def unnoticed(self, alpha: float) -> tuple[float, float]:
         """The largest errors that the data allow, at confidence 1 - alpha: in one row, and shared by all."""
-        columns = self.low, self.high, self.games, self.games * self.mean, self.variance
-        together = [np.array([self.times @ column]) for column in columns]
-        return self._reach(alpha / len(self.order), *columns), self._reach(alpha, *together)
+        together = [np.array([self.times @ column]) for column in self._columns]
+        return self._reach(alpha / len(self.order), *self._columns), self._reach(alpha, *together)
 
     def _reach(self, alpha: float, *columns: Floats) -> float:
         low, high, games, total, variance = columns
@@ -86,8 +86,7 @@ class Evidence:
         return float(np.maximum(most - total / games, total / games - least).max())
 
     def _total(self) -> float:
-        columns = self.low, self.high, self.games, self.games * self.mean, self.variance
-        low, high, games, total, variance = (self.times @ column for column in columns)
+        low, high, games, total, variance = (self.times @ column for column in self._columns)
         if not self.is_chance:
             return float(_normal_test(low, high, total, variance))
         chances, which = np.unique(self.mean, return_inverse=True)

@@ -94,9 +94,8 @@ def solve_layer(
                         way = 1 if offer else deck.way[state]
                         record.lean[twin, lane] = lean if offer else -lean * way
                         record.lean[cell, lane] = lean * way
-                        surplus = _surplus(deck, length, place)
-                        if not offer and lean != int(surplus > 0) - int(surplus < 0):
-                            margin = max(margin, abs(surplus) + 1)
+                        if not offer and lean != fixed_lean(turn, deck, length, place):  # the larger side
+                            margin = max(margin, abs(_surplus(deck, length, place)) + 1)
                     if len(record.stake):
                         record.stake[cell, lane] = _size(q, lean, record.unit, turn.bits)
                 else:

@@ -8,7 +8,7 @@ import numpy as np
 from solver.compiled import Array, helper
 from solver.hilo.decks import Automaton, Layer, locate_real
 from solver.hilo.kernel import Calls
-from solver.hilo.lanes import BEST, reachable
+from solver.hilo.lanes import BEST
 from solver.hilo.plan import opening
 from solver.hilo.rules import HigherLower, Position
 from solver.hilo.strategies import PAIRS
@@ -51,8 +51,7 @@ def leans_of(policy: "Policy", game: HigherLower) -> Leans:
     sweep, most_lost = Sweep(plan, policy.settings), min(game.lives, game.last_call)
     records = {n: record for n, _, record in sweep.backward(BEST, leans=True)}
     lane = np.zeros((game.cards - plan.bottom + 1, game.last_call, most_lost, 2), np.int32)
-    starts = [(start.unseen, start.lane) for start in opening(game)]
-    for n, lanes in reachable(game, starts, plan.bottom, False).items():
+    for n, lanes in plan.unmerged_lanes.items():
         for each in lanes:
             to_go = min(game.last_call - each.calls, n)
             lost = slice(game.lives - each.lives + 1) if each.lives > to_go else game.lives - each.lives

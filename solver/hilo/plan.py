@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from solver.errors import TooLargeError
 from solver.game import title_of
@@ -67,12 +68,18 @@ class Plan:
         if game.ties == "push" and game.suits > 1:  # ties run deep, but bring in no new rank
             touched = min(touched, max(_most_touched(game, start) for start in starts))
         least = max(1, game.cards - touched * game.suits)
-        self.lanes = reachable(game, [(start.unseen, start.lane) for start in starts], least, merge)
+        self._starts = [(start.unseen, start.lane) for start in starts]
+        self.lanes = reachable(game, self._starts, least, merge)
         self.top, self.bottom = max(self.lanes), min(self.lanes)
         self.words = Words(game.ranks, game.suits, range(self.bottom, self.top + 2), touched, low)
         self.bits, self.deals = limb_bits(4 * game.cards), {self.bottom - 1: 1}
         for n in range(self.bottom, self.top + 1):  # what a certain win counts as
             self.deals[n] = self.deals[n - 1] * n * (2 if coins else 1)
+
+    @cached_property
+    def unmerged_lanes(self) -> dict[int, list[Lane]]:
+        """Each with its calls made. After swaps or pushes, the cards gone do not tell them."""
+        return reachable(self.game, self._starts, self.bottom, False)
 
     def lane_number(self, unseen: int, lane: Lane) -> int:
         return self.lanes[unseen].index(lane_of(self.game, unseen, lane, self.merge))

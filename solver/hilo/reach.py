@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
@@ -14,8 +14,8 @@ from solver.game import title_of
 from solver.hilo.backward import Record
 from solver.hilo.decks import new_deck
 from solver.hilo.forward import Flow, spread
-from solver.hilo.lanes import BEST, OUTCOMES, Lane, reachable
-from solver.hilo.plan import INSTEAD, Plan, opening
+from solver.hilo.lanes import BEST, OUTCOMES
+from solver.hilo.plan import INSTEAD, Plan
 from solver.hilo.rules import Position
 from solver.hilo.stats import Events
 from solver.hilo.sweep import Sweep, units
@@ -128,18 +128,12 @@ class Reach:
                 counts.append(game.suits - gone - (rank == own))
                 place = len(counts) - 1 if rank <= own else place
         counts += [0] * (game.ranks - len(counts))
-        alike = (lane for lane in self._real_lanes[n] if plan.lane_number(n, lane) == lane_number)
+        alike = (lane for lane in plan.unmerged_lanes[n] if plan.lane_number(n, lane) == lane_number)
         high, (calls, lives, offer) = game.aces == "high", max(alike)
         return Position(
             "offer" if offer else "call", tuple(counts[-1:] + counts[:-1] if high else counts),
             (place + high) % game.ranks + 1, "high" if high else "low", calls, lives, 0,
         )  # fmt: skip
-
-    @cached_property
-    def _real_lanes(self) -> dict[int, list[Lane]]:
-        """With the calls made, which swaps and pushes keep from following from the cards gone."""
-        starts = [(start.unseen, start.lane) for start in opening(self.plan.game)]
-        return reachable(self.plan.game, starts, self.plan.bottom, False)
 
 
 def _chunk(flow: Flow, start: int, stop: int) -> Array:
