@@ -13,8 +13,8 @@ from concurrent.futures import ProcessPoolExecutor
 from rivals import recursion, storm
 
 from solver import HigherLower, Yakelin, solve
-from solver.game import title_of
-from solver.work import size_text
+from solver.base.settings import size_text
+from solver.model.game import title_of
 
 
 def hilo(rounds):

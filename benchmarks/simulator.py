@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from montecarlo import simulate
 from solver import Game, HigherLower, Yakelin
-from solver.result import Table
+from solver.model.result import Table
 
 RANKS = list(range(1, 14)) * 4
 CARDS = [(rank, suit) for rank in range(13) for suit in range(4)]

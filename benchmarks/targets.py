@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 
-from solver.work import parse_size, size_text
+from solver.base.settings import parse_size, size_text
 
 PLAIN = "--rounds all --swap-before none --aces low"
 QUICK = [  # command, target

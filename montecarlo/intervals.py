@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from montecarlo.tally import Tally
+from montecarlo.dealers.tally import Tally
 
 
 def clopper_pearson(wins: Any, games: Any, alpha: float) -> tuple[Any, Any]:

@@ -14,9 +14,9 @@ from typing import IO
 
 import numpy as np
 
-from montecarlo.dealer import Dealer
-from montecarlo.tally import Tally
-from solver.work import Walk
+from montecarlo.dealers.dealer import Dealer
+from montecarlo.dealers.tally import Tally
+from solver.base.settings import Walk
 
 Chunks = list[tuple[Tally, str]]
 TASK = "Simulating"

@@ -9,18 +9,18 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
-from solver.errors import RulesError, one_of, whole_number
-from solver.files import PathLike, atomic
-from solver.game import Game
-from solver.hilo.rules import HigherLower
-from solver.result import Result, Table, percent
-from solver.routes import is_built_in
-from solver.strategy import OPTIMAL, StrategyLike, strategy_for
-from solver.work import Options, Settings
+from solver.base.errors import RulesError, one_of, whole_number
+from solver.base.files import PathLike, atomic
+from solver.base.settings import Options, Settings
+from solver.engine.routes import is_built_in
+from solver.games.hilo.rules import HigherLower
+from solver.model.game import Game
+from solver.model.result import Result, Table, percent
+from solver.model.strategy import OPTIMAL, StrategyLike, strategy_for
 
 if TYPE_CHECKING:
-    from montecarlo.dealer import Dealer
-    from montecarlo.tally import Tally
+    from montecarlo.dealers.dealer import Dealer
+    from montecarlo.dealers.tally import Tally
 
 MOST_GAMES = 10**15  # counts stay exact as floats
 MISS = 0.05  # the chance that an interval misses
@@ -98,7 +98,7 @@ def simulate(
     A seed gives the same result on any number of threads, and on any `executor`. The `weighted`
     estimator measures chances too small to count. `output` is a CSV file with a row for each game.
     """
-    from montecarlo.logs import scribe_for
+    from montecarlo.dealers.logs import scribe_for
     from montecarlo.sampling import sample
 
     games = whole_number("games", games, 1, MOST_GAMES)
@@ -133,8 +133,8 @@ def simulate(
 
 
 def _dealer(game: Game, strategy: StrategyLike, settings: Settings, weighted: bool) -> "Dealer":
-    from montecarlo.dealer import Dealer
-    from solver.policy import Policy
+    from montecarlo.dealers.dealer import Dealer
+    from solver.questions.policy import Policy
 
     if isinstance(strategy, Policy) and strategy.game == game:
         return Dealer(game, OPTIMAL, settings, weighted, strategy)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
-from solver.errors import RulesError, one_line
+from solver.base.errors import RulesError, one_line
 
 
 @contextmanager

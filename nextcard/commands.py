@@ -8,16 +8,16 @@ from typing import Annotated, Any
 import typer
 
 import solver
-from montecarlo.checking import ALPHA
+from montecarlo.checking.judge import ALPHA
 from nextcard import output
 from nextcard.cluster import cluster
 from nextcard.options import Answer, Asked, with_options
 from nextcard.plots import plotting
 from solver import HigherLower, HistoryError, RulesError, Yakelin
-from solver.closed_form import Formula
-from solver.comparison import read_payout
-from solver.result import Table
-from solver.work import size_text
+from solver.base.settings import size_text
+from solver.model.result import Table
+from solver.questions.comparison import read_payout
+from solver.questions.formula import Formula
 
 app = typer.Typer(
     help="Exact odds and optimal play for card-guessing games. Start with: nextcard solve hilo",
@@ -287,7 +287,7 @@ def cache(
     clear: Annotated[bool, typer.Option("--clear", metavar=" ", help="Remove every entry.")] = False,
 ) -> None:
     """See or clear the cache."""
-    from solver import cache
+    from solver.base import cache
 
     limit = cache.limit()
     if clear:

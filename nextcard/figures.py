@@ -13,11 +13,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from solver import Comparison, Number, Solution, casino
-from solver.comparison import varying_rules
-from solver.endings import Endings
-from solver.game import option_text, rules_of, title_of
-from solver.hilo.stats import HigherLowerStats
-from solver.yakelin.stats import YakelinStats
+from solver.games.hilo.stats import HigherLowerStats
+from solver.games.yakelin.stats import YakelinStats
+from solver.model.game import option_text, rules_of, title_of
+from solver.questions.comparison import varying_rules
+from solver.questions.stats import Endings
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666")  # Okabe and Ito
 Panel = Callable[[Axes], None]

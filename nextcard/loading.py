@@ -25,10 +25,10 @@ from solver import (
     Yakelin,
     read_policy,
 )
-from solver.errors import one_line
-from solver.game import checked, name_of
-from solver.policy_files import SUFFIXES
-from solver.strategy import Strategy, strategies_of, strategy_for
+from solver.base.errors import one_line
+from solver.model.game import checked, name_of
+from solver.model.strategy import Strategy, strategies_of, strategy_for
+from solver.questions.policy_files import SUFFIXES
 
 GAMES: dict[str, Any] = {game.name: game for game in (HigherLower, Yakelin)}
 MOST_GAMES = 10_000

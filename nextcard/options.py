@@ -12,10 +12,10 @@ import typer
 from nextcard import loading, output
 from nextcard.progress import progress_on_stderr
 from solver import Game, RulesError
-from solver.game import option_text
-from solver.result import Displayed
-from solver.strategy import Strategy
-from solver.work import Options, Settings
+from solver.base.settings import Options, Settings
+from solver.model.game import option_text
+from solver.model.result import Displayed
+from solver.model.strategy import Strategy
 
 Answer = Displayed | Sequence[Displayed]
 

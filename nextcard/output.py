@@ -10,8 +10,8 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from solver.files import as_cell
-from solver.result import Displayed, Table
+from solver.base.files import as_cell
+from solver.model.result import Displayed, Table
 
 _ASCII = {"×": "x", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "±": "+/-", "…": "..."}
 

@@ -10,10 +10,10 @@ from nextcard import views
 from nextcard.output import plain
 from nextcard.progress import Meter
 from solver import Decision, Draw, End, Game, HistoryError, Number, Policy, TooLargeError
-from solver.advice import read
-from solver.game import State, start_of, step_of, title_of
-from solver.result import Displayed, Table, listed
-from solver.work import Options
+from solver.base.settings import Options
+from solver.model.game import State, start_of, step_of, title_of
+from solver.model.result import Displayed, Table, listed
+from solver.questions.advice import read
 
 MOST_DRAWS = 100_000  # in a row, with no choice between
 

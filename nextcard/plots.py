@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from solver import FileError, RulesError
-from solver.files import atomic
-from solver.result import Displayed
+from solver.base.files import atomic
+from solver.model.result import Displayed
 
 MOST_ANSWERS = 8  # each is a row of panels
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from nextcard.output import plain
-from solver.work import COMPILING
+from solver.base.settings import COMPILING
 
 
 class Meter:

@@ -11,10 +11,10 @@ from matplotlib.ticker import PercentFormatter
 
 from nextcard import figures
 from solver import Comparison, HigherLower, Yakelin, mistakes, solve, solve_all, states, stats
-from solver.errors import whole_number
-from solver.files import PathLike, atomic
-from solver.result import Table, percent
-from solver.work import Options
+from solver.base.errors import whole_number
+from solver.base.files import PathLike, atomic
+from solver.base.settings import Options
+from solver.model.result import Table, percent
 
 # Wins in 999,999 games, from seamsay.xyz, "The Maths Of Play Your Cards Right".
 PUBLISHED_GAMES = 999_999

@@ -8,7 +8,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from nextcard.output import plain
-from solver.result import Table
+from solver.model.result import Table
 
 
 def draw(table: Table) -> None:

@@ -11,10 +11,10 @@ from rich.text import Text
 
 from nextcard.output import plain
 from solver import End, Game, HigherLower, Yakelin
-from solver.cards import Card
-from solver.game import State, describe
-from solver.hilo.rules import Position as HigherLowerPosition
-from solver.yakelin.rules import Position as YakelinPosition
+from solver.games.hilo.rules import Position as HigherLowerPosition
+from solver.games.yakelin.rules import Position as YakelinPosition
+from solver.model.cards import Card
+from solver.model.game import State, describe
 
 SHOWN = 8  # of the latest cards
 

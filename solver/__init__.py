@@ -1,9 +1,6 @@
 """Exact answers for card-guessing games."""
 
-from solver.advice import Advice, advise, replay
-from solver.closed_form import formula
-from solver.comparison import Comparison, casino
-from solver.errors import (
+from solver.base.errors import (
     FileError,
     GameError,
     HistoryError,
@@ -13,19 +10,22 @@ from solver.errors import (
     StrategyError,
     TooLargeError,
 )
-from solver.game import Decision, Draw, End, Game
-from solver.gap import Mistakes, mistakes
-from solver.hilo.rules import HigherLower
-from solver.markov import Chain, chain, export
-from solver.number import Number
-from solver.policy import Policy
-from solver.policy_files import read_policy, write_policy
-from solver.questions import best_play, stats
-from solver.solution import Solution, solve, solve_all
-from solver.state_counts import states
-from solver.strategy import symmetric
-from solver.yakelin.rules import Yakelin
-from solver.yakelin.strategies import scored
+from solver.base.number import Number
+from solver.games.catalog import best_play, stats
+from solver.games.hilo.rules import HigherLower
+from solver.games.yakelin.rules import Yakelin
+from solver.games.yakelin.strategies import scored
+from solver.model.game import Decision, Draw, End, Game
+from solver.model.strategy import symmetric
+from solver.questions.advice import Advice, advise, replay
+from solver.questions.chain import Chain, chain, export
+from solver.questions.comparison import Comparison, casino
+from solver.questions.formula import formula
+from solver.questions.mistakes import Mistakes, mistakes
+from solver.questions.policy import Policy
+from solver.questions.policy_files import read_policy, write_policy
+from solver.questions.solve import Solution, solve, solve_all
+from solver.questions.states import states
 
 __all__ = [
     "Advice",

@@ -1,0 +1,1 @@
+"""Judging a simulation against the exact answer."""

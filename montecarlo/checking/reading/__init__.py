@@ -1,0 +1,1 @@
+"""Reading files of results as people save them."""

@@ -1,0 +1,65 @@
+"""The plain dealer: a Python loop over the game protocol, which plays any game with any strategy."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from math import lcm
+from random import Random
+
+from montecarlo.dealers.logs import Event, Played
+from solver.base.errors import GameError
+from solver.model.game import Draw, End, Game, State, Step, describe, name_of, start_of, step_of, unhashable
+from solver.model.strategy import GAVE_UP, Strategy
+
+
+class Loop:
+    """Plays games one step at a time. It remembers the first `room` states that steps lead to."""
+
+    def __init__(self, game: Game, strategy: Strategy, most_steps: int, room: int) -> None:
+        self.game, self.strategy, self.most_steps, self.room = game, strategy, most_steps, room
+        self.known: dict[State, Step] = {}
+
+    def play(self, random: Random) -> Played:
+        state, events = start_of(self.game), list[Event]()
+        while len(events) <= self.most_steps:
+            step = self._step(state)
+            if isinstance(step, End):
+                return Played(events, state, step)
+            if isinstance(step, Draw):
+                name = _pick(random, list(step.cards), [weight for weight, _ in step.cards.values()])
+                after = step.cards[name][1]
+            elif lottery := self.strategy.lottery(self.game, state, step):
+                name = _pick(random, list(lottery), _whole(list(lottery.values())))
+                after = step.moves[name]
+            else:
+                return Played(events, state, GAVE_UP)
+            events.append(Event(state, name, not isinstance(step, Draw)))
+            state = after
+        raise GameError(
+            f"{name_of(self.game)} may never end under strategy {self.strategy.name}: a game passed "
+            f"{self.most_steps:,} steps (--max-states), and was at {describe(self.game, state)[:120]}"
+        )
+
+    def _step(self, state: State) -> Step:
+        try:
+            step = self.known.get(state)
+        except TypeError:
+            raise unhashable(state) from None
+        if step is None:
+            step = step_of(self.game, state)
+            if self.room > 0 and not isinstance(step, End):
+                self.known[state] = step
+                self.room -= len(step.cards if isinstance(step, Draw) else step.moves)
+        return step
+
+
+def _pick(random: Random, names: Sequence[str], weights: Sequence[int]) -> str:
+    """Exact for weights of any size, which `Random.choices` is not."""
+    ends = list(accumulate(weights))
+    return names[bisect(ends, random.randrange(ends[-1]))]
+
+
+def _whole(weights: Sequence[int | Fraction]) -> list[int]:
+    scale = lcm(*(weight.denominator for weight in weights))
+    return [int(weight * scale) for weight in weights]

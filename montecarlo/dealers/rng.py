@@ -1,0 +1,39 @@
+"""Random numbers for the compiled dealers: numpy's SFC64 stream (Chris Doty-Humphrey's generator).
+
+numba's own `Generator` needs reference counting, which kernels do without, so the step is written out.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.native.compiled import Array, helper
+
+Stream = NDArray[np.uint64]
+
+
+def stream_from(seed: np.random.SeedSequence) -> Stream:
+    return apart(np.random.SFC64(seed).state["state"]["state"])
+
+
+def apart(array: Array) -> Array:
+    """A copy that shares no cache line with another thread's arrays, which would slow both."""
+    margin = 128 // array.itemsize
+    room = np.empty(array.size + 2 * margin, array.dtype)[margin:-margin].reshape(array.shape)
+    room[...] = array
+    return room
+
+
+@helper
+def below(stream: Stream, count: int) -> int:
+    """A whole number below `count`, which is at most 2^20. Each has its share of chance, to within 2^-44."""
+    a: Any = stream[0]
+    b: Any = stream[1]
+    c: Any = stream[2]
+    bits = a + b + stream[3]
+    stream[0] = b ^ (b >> np.uint64(11))
+    stream[1] = c + (c << np.uint64(3))
+    stream[2] = ((c << np.uint64(24)) | (c >> np.uint64(40))) + bits
+    stream[3] += np.uint64(1)
+    return int(np.int64((bits >> np.uint64(20)) * np.uint64(count) >> np.uint64(44)))

@@ -1,0 +1,1 @@
+"""Errors, numbers, files, the cache and settings. Nothing here knows of games."""

@@ -1,0 +1,144 @@
+"""How work is run: limits, progress, and the threaded, interruptible walk that every kernel shares."""
+
+import math
+import os
+import re
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import TypedDict, TypeVar
+
+from solver.base.errors import RulesError, TooLargeError, whole_number
+
+T = TypeVar("T")
+Progress = Callable[[str, float, float], None]  # (task, done, total); a total of 0 is unknown
+COMPILING = "Compiling"  # the task that is reported as a kernel starts to compile
+RUNTIME_BYTES = 170_000_000  # Python, numpy and numba before any solving
+reporting: ContextVar[Progress | None] = ContextVar("reporting", default=None)
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every solving function takes."""
+
+    jobs: int | None  # threads; by default one a core
+    max_memory: int | str | None  # bytes, or "4GB"; by default most of what is free
+    max_states: int  # where the general engine stops
+    cache: bool
+    progress: Progress | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    jobs: int | None = None
+    max_memory: int | str | None = None
+    max_states: int = 2_000_000
+    cache: bool = True
+    progress: Progress | None = None
+
+    def __post_init__(self) -> None:
+        whole_number("max-states", self.max_states, 1)
+        if self.jobs is not None:
+            whole_number("jobs", self.jobs, 1, 1024)
+        if self.max_memory is not None:
+            parse_size("--max-memory", self.max_memory)
+
+    @property
+    def threads(self) -> int:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        return self.jobs or cores or 1
+
+    @property
+    def memory(self) -> int:
+        return _free_memory() if self.max_memory is None else parse_size("--max-memory", self.max_memory)
+
+    @property
+    def room(self) -> int:
+        """The bytes left for arrays."""
+        return self.memory - RUNTIME_BYTES
+
+    def report(self, task: str, done: float = 0, total: float = 0) -> None:
+        if self.progress:
+            self.progress(task, done, total)
+
+    def part(self, index: int, count: int) -> "Settings":
+        """Settings for one of `count` jobs, whose progress says which it is."""
+        if count == 1 or not self.progress:
+            return self
+
+        def numbered(task: str, done: float, total: float) -> None:
+            self.report(f"{task} ({index + 1} of {count})" if total else task, done, total)
+
+        return replace(self, progress=numbered)
+
+    def require(self, size: int, task: str, instead: str, at_least: bool = False) -> None:
+        """Refuse work whose arrays take `size` bytes, unless they fit."""
+        if size + RUNTIME_BYTES > (limit := self.memory):
+            raise TooLargeError(
+                f"{task} needs {'at least' if at_least else 'about'} {size_text(size + RUNTIME_BYTES)} of "
+                f"memory, and the limit is {size_text(limit)} (--max-memory); try {instead}"
+            )
+
+
+class Walk:
+    """Runs serial kernels over ranges, a short chunk at a time, so progress shows and Ctrl-C is prompt."""
+
+    def __init__(self, settings: Settings, task: str, total: float) -> None:
+        self.settings, self.task, self.total, self.done = settings, task, total, 0.0
+
+    def run(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool = False) -> list[T]:
+        """Call `chunk(start, stop)` over `range(count)`, where an item costs about `cost` nanoseconds."""
+        return list(self.each(chunk, count, cost, serial))
+
+    def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
+        size = max(1, int(2e7 / cost))  # never depends on the threads, so neither do sums of floats
+        spans = [(start, min(start + size, count)) for start in range(0, count, size)]
+        pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
+        context = copy_context()
+        context.run(reporting.set, self.settings.progress)
+        try:
+            futures = [pool.submit(partial(context.copy().run, chunk, *span)) for span in spans]
+            for future, (start, stop) in zip(futures, spans, strict=True):
+                yield future.result()
+                self.done += (stop - start) * cost
+                if self.total:
+                    self.settings.report(self.task, min(self.done, self.total), self.total)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+
+def parse_size(option: str, size: int | str) -> int:
+    match = re.fullmatch(r"(\d+\.?\d*)\s*(?:([kmgt])(i?))?b?", str(size).strip().lower())
+    if not match or not float(match[1]):
+        raise RulesError(f"{option} must be a size such as 4GB or 500MB, not {size!r}")
+    power = " kmgt".index(match[2] or " ")
+    return int(float(match[1]) * (1024 if match[3] else 1000) ** power)
+
+
+def size_text(size: int) -> str:
+    if size >= 10**18:
+        return f"10^{math.floor(math.log10(size))} bytes"
+    power = (len(str(size)) - 1) // 3
+    return f"{size / 1000**power:.3g} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB')[power]}".replace(
+        "1e+03", "1000"
+    )
+
+
+def resident_memory() -> int:
+    import psutil
+
+    return int(psutil.Process().memory_info().rss)
+
+
+def _free_memory() -> int:
+    import psutil
+
+    free = psutil.virtual_memory().available + resident_memory()
+    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
+        try:  # a container's limit is invisible to psutil
+            free = min(free, int(Path(path).read_text()))
+        except (OSError, ValueError):
+            continue
+    return int(free * 0.9)

@@ -1,0 +1,121 @@
+"""Optimal higher or lower in brief: the opening, the later calls, and a rule for the pocket."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from solver.base.number import Number
+from solver.games.hilo.pocket import Pocket, best_pocket
+from solver.games.hilo.rules import HigherLower, Position
+from solver.games.hilo.strategies import LargerSide
+from solver.model.game import following, key_of, title_of
+from solver.model.result import FrozenDict, Result, Table, listed, to_json
+from solver.model.strategy import Strategy
+from solver.questions.mistakes import Mistakes, judge, mistakes_table
+from solver.questions.policy import Policy
+
+
+@dataclass(frozen=True)
+class Opening:
+    """A decision before the first call. `discarded` is the first card, if it was swapped."""
+
+    card: str
+    discarded: str | None
+    best: tuple[str, ...]
+    moves: Mapping[str, Number]  # for a starting card, the aces and the first call make one move
+
+
+@dataclass(frozen=True)
+class HigherLowerPlay(Result):
+    game: HigherLower
+    value: Number
+    first_cards: tuple[Opening, ...]
+    starting_cards: tuple[Opening, ...]
+    larger_side: Mistakes  # of always calling it, with the best play in all else
+    pocket: Pocket
+
+    def tables(self) -> list[Table]:
+        kept = [each for each in self.starting_cards if each.discarded is None]
+        short = self.value - self.pocket.value
+        pocket = [
+            *self.pocket.words(self.game),
+            f"It is worth {self.pocket.value}: {short.digits(3)} short of the best.",
+        ]
+        return [
+            Table(f"{title_of(self.game)}: the best play", notes=[f"It is worth {self.value}."]),
+            _table("First card", self.first_cards, []),
+            _table("Starting card", kept, self._after_a_swap(kept)),
+            Table("Later calls", notes=[self._larger_side()]),
+            mistakes_table("Where the smaller side is better, costliest first", self.larger_side.mistakes),
+            Table("The best rule that needs no memory", notes=pocket),
+        ]
+
+    def _after_a_swap(self, kept: Sequence[Opening]) -> list[str]:
+        """Where a discard that the best play makes changes the best start."""
+        usual, changes = {each.card: each.best for each in kept}, defaultdict(list)
+        swapped = {each.card for each in self.first_cards if "swap" in each.best}
+        for each in self.starting_cards:
+            if each.discarded in swapped and each.best != usual[each.card]:
+                changes[each.card, each.best].append(str(each.discarded))
+        return [
+            f"On {card} after discarding {listed(discards, 20)}: {' or '.join(best)}."
+            for (card, best), discards in changes.items()
+        ]
+
+    def _larger_side(self) -> str:
+        side = self.larger_side
+        if not side.by_cards_turned:
+            return "The side with more unseen cards is a best call in every position that it leads to."
+        return (
+            f"Call the side with more unseen cards, nearly always: the smaller side is better "
+            f"{side.costly_decisions.digits(3)} times a game, first with {min(side.by_cards_turned)} cards "
+            f"turned. Never calling it gives away {side.gap.digits(3)}."
+        )
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [{**self.heading(), **to_json(each)} for each in (*self.first_cards, *self.starting_cards)]
+
+
+def summary(policy: Policy, game: HigherLower, top: int) -> HigherLowerPlay:
+    dealt = following(game, game.start())
+    offers = {card: at for card, at in dealt.items() if at.phase == "offer"}
+    starts: dict[tuple[str, str | None], Position] = {(card, None): at for card, at in dealt.items()}
+    for first, at in offers.items():
+        starts[first, None], swap = following(game, at).values()
+        starts |= {
+            (card, first): after for card, after in following(game, swap).items() if after.phase != "win"
+        }
+    calls = {cards: _first_calls(game, at) for cards, at in starts.items()}
+    value, *values = policy.engine.values(
+        [game.start(), *(at for each in calls.values() for at in each.values())]
+    )
+    numbers = map(Number.exact, values)  # all in one sweep
+    return HigherLowerPlay(
+        game,
+        Number.exact(value),
+        tuple(_opening(card, None, policy.values(at)) for card, at in offers.items()),
+        tuple(_opening(*cards, {move: next(numbers) for move in moves}) for cards, moves in calls.items()),
+        judge(policy, Strategy("larger-side", LargerSide(policy), key_of), top),
+        best_pocket(game, policy.settings),
+    )
+
+
+def _first_calls(game: HigherLower, at: Position) -> dict[str, Position]:
+    if at.phase == "call":
+        return following(game, at)
+    declared = following(game, at).items()
+    return {f"{aces} {call}": end for aces, mid in declared for call, end in following(game, mid).items()}
+
+
+def _opening(card: str, discarded: str | None, moves: dict[str, Number]) -> Opening:
+    most = max(moves.values())
+    return Opening(card, discarded, tuple(move for move in moves if moves[move] == most), FrozenDict(moves))
+
+
+def _table(what: str, openings: Sequence[Opening], notes: Sequence[str]) -> Table:
+    rows = [
+        (each.card, " or ".join(each.best), *(f"{float(v):.5g}" for v in each.moves.values()))
+        for each in openings
+    ]
+    return Table("", (what, "Best", *openings[0].moves), rows, notes) if rows else Table()

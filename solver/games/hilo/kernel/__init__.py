@@ -1,0 +1,1 @@
+"""The compiled sweeps of higher or lower."""

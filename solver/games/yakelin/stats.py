@@ -1,0 +1,111 @@
+"""How games of Yakelin go and end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from solver.base.number import Number
+from solver.engine.general import Engine
+from solver.games.yakelin.rules import PICTURES, Yakelin
+from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
+from solver.model.strategy import unreduced
+
+
+class Tally(NamedTuple):
+    """The chance of each thing at one turn. With no legal guess, its card is never turned."""
+
+    win: Number
+    empty_table: Number
+    no_legal_guess: Number
+    turned: Number
+    suit_hit: Number
+    rank_hit: Number
+
+
+@dataclass(frozen=True)
+class Length:
+    cards: int  # turned
+    chance: Number
+    chance_given_win: Number
+
+
+@dataclass(frozen=True)
+class YakelinStats(Result):
+    """A hit is a wrong card of the right suit or rank. Lengths, hits and pictures count cards turned."""
+
+    strategy: str
+    win: Number
+    empty_table: Number
+    no_legal_guess: Number
+    mean_length: Number
+    mean_length_given_win: Number
+    suit_hits: Number
+    rank_hits: Number
+    picture_cards: Number
+    lengths: tuple[Length, ...]
+
+    def tables(self) -> list[Table]:
+        endings = {"Win": self.win, "Empty table": self.empty_table, "No legal guess": self.no_legal_guess}
+        means = {
+            "Cards turned": self.mean_length,
+            "Cards turned, given a win": self.mean_length_given_win,
+            "Suit hits": self.suit_hits,
+            "Rank hits": self.rank_hits,
+            "Picture cards turned": self.picture_cards,
+        }
+        lengths = [(str(n.cards), percent(n.chance), percent(n.chance_given_win)) for n in self.lengths]
+        return [
+            Table(self.title(), ("Ending", "Chance"), [(how, percent(p, 6)) for how, p in endings.items()]),
+            Table("", ("In a game", "Mean"), [(what, mean.digits(6)) for what, mean in means.items()]),
+            Table("", ("Cards turned", "Chance", "Given a win"), lengths),
+            Table(
+                notes=[
+                    *tie_note(self.strategy),
+                    exactness(
+                        [*endings.values(), *means.values(), *(n.chance_given_win for n in self.lengths)]
+                    ),
+                ]
+            ),
+        ]
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        overall = {key: value for key, value in self.to_json().items() if key != "lengths"}
+        return [{**overall, **to_json(length)} for length in self.lengths]
+
+
+def from_tallies(
+    game: Yakelin, strategy: str, tallies: Sequence[Tally], pictures: Number | None = None
+) -> YakelinStats:
+    """A strategy that treats all ranks alike turns each as often as any other, which gives its `pictures`."""
+    total = Tally(*map(Number.sum, zip(*tallies, strict=True)))
+    stuck = [*(tally.no_legal_guess for tally in tallies[1:]), Number.exact(0)]
+    lengths = [
+        Length(cards, tally.win + tally.empty_table + then_stuck, tally.win / total.win)
+        for cards, (tally, then_stuck) in enumerate(zip(tallies, stuck, strict=True), 1)
+        if tally.turned.decimal
+    ]
+    given_win = Number.sum(length.chance_given_win * length.cards for length in lengths)
+    if pictures is None:
+        pictures = total.turned * Fraction(sum(rank <= game.ranks for rank in PICTURES), game.ranks)
+    endings, hits = (total.win, total.empty_table, total.no_legal_guess), (total.suit_hit, total.rank_hit)
+    return YakelinStats(game, strategy, *endings, total.turned, given_win, *hits, pictures, tuple(lengths))
+
+
+def by_engine(engine: Engine, game: Yakelin) -> YakelinStats:
+    turns = [dict.fromkeys(Tally._fields, Fraction()) for _ in range(game.cards)]
+    pictures = Fraction()
+    for number, visits in engine.reach({engine.start(): Fraction(1)}).items():
+        node = engine.nodes[number]
+        at, turned = node.state, game.cards - len(node.state.unseen)
+        if node.end:
+            turns[turned - (node.end.how != "no legal guess")][node.end.how.replace(" ", "_")] += visits
+        elif at.phase == "turn":
+            each, wrong = visits / len(at.unseen), at.unseen - {at.last}
+            turns[turned]["turned"] += visits
+            turns[turned]["suit_hit"] += each * sum(card.suit == at.last.suit for card in wrong)
+            turns[turned]["rank_hit"] += each * sum(card.rank == at.last.rank for card in wrong)
+            pictures += each * sum(card.rank in PICTURES for card in at.unseen)
+    tallies = [Tally(*map(Number.exact, turn.values())) for turn in turns]
+    counted = Number.exact(pictures) if engine.strategy.key is unreduced else None
+    return from_tallies(game, engine.strategy.name, tallies, counted)

@@ -1,0 +1,1 @@
+"""What a game, a strategy, a card and a result are."""

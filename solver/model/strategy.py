@@ -1,0 +1,134 @@
+"""Strategies: functions from a position to a move, or to a lottery of moves."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from numbers import Rational
+from typing import Any
+
+from solver.base.errors import GameError, NextcardError, StrategyError, one_line
+from solver.model.game import (
+    Decision,
+    End,
+    Game,
+    State,
+    describe,
+    following,
+    key_of,
+    name_of,
+    title_of,
+    users_code,
+)
+
+Lottery = Mapping[str, int | Fraction]
+Chooser = Callable[[Any, Any], Any]  # (game, position) -> a move, or a mapping of moves to weights
+
+
+def unreduced(game: Game, state: State) -> State:
+    return state
+
+
+class BestPlayer:
+    """The base of `Policy`, by which a strategy knows one."""
+
+    game: Game
+
+    def _check(self, game: Game) -> None:
+        if game != self.game:
+            raise StrategyError(f"this policy is for {title_of(self.game)}, not {title_of(game)}")
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """A way to play. `key` says which positions it treats alike, so that they are solved once."""
+
+    name: str
+    choose: Chooser | None  # None is optimal play
+    key: Callable[[Any, State], Hashable] = unreduced
+    named: bool = field(default=False, compare=False)  # the game's own; another game has its own namesake
+
+    @property
+    def optimal(self) -> bool:
+        return self.choose is None or isinstance(self.choose, BestPlayer)
+
+    def __call__(self, game: Game, position: State) -> Any:
+        if self.choose is None:
+            raise StrategyError("optimal play has to be solved: use Policy(game)")
+        return self.choose(game, position)
+
+    def lottery(self, game: Game, position: State, decision: Decision) -> Lottery:
+        """The positive weight of each move made here. It is empty if the strategy gives up."""
+        try:
+            answer = self(game, position)
+        except (NextcardError, MemoryError):
+            raise
+        except Exception as error:
+            raise self._fault(game, position, f"raised {one_line(error)}") from error
+        if answer is GIVE_UP:
+            return {}
+        pairs = answer.items() if isinstance(answer, Mapping) else [(answer, 1)]
+        if not all(isinstance(w, Rational) and int(w.numerator) >= 0 for _, w in pairs) or not any(
+            w for _, w in pairs
+        ):
+            problem = f"gave {answer!r}; weights must be ints or Fractions, 0 or more and not all 0"
+            raise self._fault(game, position, problem)
+        lottery = {str(move): w if isinstance(w, Fraction) else int(w) for move, w in pairs if w}
+        for move in lottery:
+            if move not in decision.moves:
+                legal = ", ".join(decision.moves)
+                raise self._fault(game, position, f"played {move!r}, but the legal moves are {legal}")
+        return lottery
+
+    def _fault(self, game: Game, position: State, problem: str) -> StrategyError:
+        return StrategyError(f"strategy {self.name}, at {describe(game, position)}: {problem}")
+
+
+StrategyLike = str | Chooser
+GIVE_UP = object()  # a loss, for a strategy that will make none of the legal moves
+GAVE_UP = End(0, "no legal guess")  # how its game then ends
+OPTIMAL = Strategy("optimal", None, key_of, named=True)
+
+
+def _any_move(game: Game, state: State) -> Lottery:
+    return dict.fromkeys(following(game, state), 1)
+
+
+def symmetric(choose: Chooser) -> Strategy:
+    """Declare that a strategy ignores all that the game's reduction drops, so it may use reduced states."""
+    return Strategy(_name(choose), choose, key_of)
+
+
+def strategies_of(game: Game) -> dict[str, Strategy]:
+    """The strategies that a game knows by name."""
+    with users_code(game, "strategies"):
+        given = getattr(game, "strategies", None) or {"random": _any_move}
+    if not isinstance(given, Mapping) or not all(type(n) is str and callable(s) for n, s in given.items()):
+        raise GameError(f"{name_of(game)}: strategies must map names to functions of (game, position)")
+    own = {name: replace(_as_strategy(s), name=name, named=True) for name, s in given.items()}
+    return {**own, "optimal": OPTIMAL}
+
+
+def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
+    known = strategies_of(game)
+    if isinstance(strategy, BestPlayer):
+        strategy._check(game)
+        return Strategy("optimal", strategy, key_of)
+    if isinstance(strategy, Strategy) and (strategy.named or strategy == known.get(strategy.name)):
+        strategy = strategy.name
+    if callable(strategy):
+        own = _as_strategy(strategy)
+        namesake = own.name in known and not own.optimal and own.choose != known[own.name].choose
+        return replace(own, name=f"own {own.name}") if namesake else own
+    if not isinstance(strategy, str) or strategy not in known:
+        raise StrategyError(
+            f"--strategy for {name_of(game)} must be one of {', '.join(known)}, not {strategy!r}"
+        )
+    return known[strategy]
+
+
+def _as_strategy(choose: Chooser) -> Strategy:
+    return choose if isinstance(choose, Strategy) else Strategy(_name(choose), choose)
+
+
+def _name(choose: Chooser) -> str:
+    return getattr(choose, "__name__", type(choose).__name__)

@@ -1,0 +1,62 @@
+"""Every command and program in the docs runs, and prints the lines that the docs show."""
+
+import io
+import os
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FULL_DECK = os.environ.get("NEXTCARD_FULL_DECK") == "1"
+
+
+def blocks(page, kind):
+    return re.findall(rf"^```{kind}( full-deck)?\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+
+
+def on_a_small_deck(line):
+    return re.sub(r"--table (\d+\.\.)?\d\d", r"--table \g<1>16", line) + " --ranks 4"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_commands(page, nextcard, monkeypatch):
+    shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    for full_deck, block in blocks(page, "console"):
+        shrink = full_deck and not FULL_DECK
+        for example in block.split("$ nextcard ")[1:]:
+            line, *shown = example.splitlines()
+            status, out, err = nextcard(on_a_small_deck(line) if shrink else line)
+            assert status in (0, line.startswith("check")), (line, err)
+            for words in [] if shrink else shown:
+                assert " ".join(words.split()) in " ".join(out.split()), (line, out)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_programs_and_links(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for _, program in blocks(page, "python"):
+        exec(program, {"__name__": "__main__"})
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
+            ]
+
+
+def test_the_examples_own_commands(nextcard):
+    shutil.copytree(ROOT / "examples", "examples")
+    lines = [
+        line
+        for path in ROOT.glob("examples/*.py")
+        for line in re.findall(r"(?m)^ *nextcard (.*)", path.read_text("utf-8"))
+    ]
+    assert len(lines) == 5
+    for line in lines:
+        assert nextcard(on_a_small_deck(line) if "yakelin" in line else line).status == 0
