@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 from solver.base.errors import RulesError, one_of, whole_number
 from solver.base.files import PathLike, atomic
 from solver.base.settings import Options, Settings
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in
 from solver.games.hilo.rules import HigherLower
 from solver.model.game import Game
 from solver.model.result import Result, Table, percent

@@ -18,19 +18,17 @@ from solver import (
     FileError,
     Game,
     GameError,
-    HigherLower,
     NextcardError,
     RulesError,
     StrategyError,
-    Yakelin,
     read_policy,
 )
 from solver.base.errors import one_line
+from solver.games.catalog import GAMES
 from solver.model.game import checked, name_of
 from solver.model.strategy import Strategy, strategies_of, strategy_for
 from solver.questions.policy_files import SUFFIXES
 
-GAMES: dict[str, Any] = {game.name: game for game in (HigherLower, Yakelin)}
 MOST_GAMES = 10_000
 _RANGE = re.compile(r"([+-]?[0-9]+)(?:\.\.([+-]?[0-9]+))?")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -13,6 +13,7 @@ from nextcard import loading, output
 from nextcard.progress import progress_on_stderr
 from solver import Game, RulesError
 from solver.base.settings import Options, Settings
+from solver.games.catalog import GAMES
 from solver.model.game import option_text
 from solver.model.result import Displayed
 from solver.model.strategy import Strategy
@@ -30,11 +31,11 @@ def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
 
 def _rule_parameters() -> Iterator[inspect.Parameter]:
     """An option for each field of each built-in game."""
-    rules = {field.name: field for game in loading.GAMES.values() for field in fields(game)}
+    rules = {field.name: field for game in GAMES.values() for field in fields(game)}
     for name, field in rules.items():
-        owners = [title for title, game in loading.GAMES.items() if hasattr(game, name)]
+        owners = [title for title, game in GAMES.items() if hasattr(game, name)]
         panel, meaning = f"Rules of {' and '.join(owners)}", field.metadata["meaning"]
-        flag, _, default = option_text(loading.GAMES[owners[0]], name, field.default or True).partition(" ")
+        flag, _, default = option_text(GAMES[owners[0]], name, field.default or True).partition(" ")
         if isinstance(field.default, bool):
             yield _parameter(name, option(bool, meaning, flag, metavar=" ", rich_help_panel=panel), False)
         else:

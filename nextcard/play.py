@@ -11,8 +11,10 @@ from nextcard.output import plain
 from nextcard.progress import Meter
 from solver import Decision, Draw, End, Game, HistoryError, Number, Policy, TooLargeError
 from solver.base.settings import Options
-from solver.model.game import State, start_of, step_of, title_of
+from solver.model.game import title_of
+from solver.model.positions import settled, start_of
 from solver.model.result import Displayed, Table, listed
+from solver.model.steps import State
 from solver.questions.advice import read
 
 MOST_DRAWS = 100_000  # in a row, with no choice between
@@ -37,7 +39,10 @@ def play(game: Game, seed: int | None, hints: bool, options: Options) -> list[Re
     screen, deck, policy = Console(highlight=False), random.Random(seed), Policy(game, **options)
     at, turned, made, draws = start_of(game), list[str](), list[tuple[State, str]](), 0
     screen.print(Text(plain(f"{title_of(game)}, seed {seed}. Type quit to stop."), "bold"))
-    while not isinstance(step := step_of(game, at), End):
+    while True:
+        at, step, _ = settled(game, at)
+        if isinstance(step, End):
+            break
         if isinstance(step, Draw):
             (card,) = deck.choices(list(step.cards), [weight for weight, _ in step.cards.values()])
             at, draws = step.cards[card][1], draws + 1

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import typer
 
-from nextcard.commands import app
+from nextcard.commands.app import app
 from nextcard.output import plain
 from solver import NextcardError
 

@@ -14,7 +14,8 @@ from solver import End, Game, HigherLower, Yakelin
 from solver.games.hilo.rules import Position as HigherLowerPosition
 from solver.games.yakelin.rules import Position as YakelinPosition
 from solver.model.cards import Card
-from solver.model.game import State, describe
+from solver.model.positions import describe
+from solver.model.steps import State
 
 SHOWN = 8  # of the latest cards
 

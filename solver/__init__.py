@@ -11,11 +11,14 @@ from solver.base.errors import (
     TooLargeError,
 )
 from solver.base.number import Number
-from solver.games.catalog import best_play, stats
+from solver.games import catalog as _catalog  # noqa: F401  (it hands the games' routes to the questions)
 from solver.games.hilo.rules import HigherLower
+from solver.games.typed import best_play, stats
 from solver.games.yakelin.rules import Yakelin
 from solver.games.yakelin.strategies import scored
-from solver.model.game import Decision, Draw, End, Game
+from solver.model.deck import pack
+from solver.model.game import Game
+from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle
 from solver.model.strategy import symmetric
 from solver.questions.advice import Advice, advise, replay
 from solver.questions.chain import Chain, chain, export
@@ -31,10 +34,12 @@ __all__ = [
     "Advice",
     "Chain",
     "Comparison",
+    "Deal",
     "Decision",
     "Draw",
     "End",
     "FileError",
+    "Gain",
     "Game",
     "GameError",
     "HigherLower",
@@ -45,6 +50,7 @@ __all__ = [
     "Number",
     "Policy",
     "RulesError",
+    "Shuffle",
     "Solution",
     "StrategyError",
     "TooLargeError",
@@ -56,6 +62,7 @@ __all__ = [
     "export",
     "formula",
     "mistakes",
+    "pack",
     "read_policy",
     "replay",
     "scored",

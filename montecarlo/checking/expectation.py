@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
-from fractions import Fraction
 
 from montecarlo.checking.samples import Sample, Setting
 from montecarlo.checking.significance import Expected
@@ -12,10 +11,8 @@ from montecarlo.dealers.dealer import Dealer
 from montecarlo.dealers.tally import Tally
 from montecarlo.sampling import sample
 from solver.base.settings import Settings
-from solver.engine.general import Engine
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in, route_for
 from solver.games.hilo.rules import HigherLower
-from solver.model.game import start_of
 from solver.model.strategy import strategy_for
 from solver.questions.solve import Solution, solve_all
 
@@ -78,12 +75,8 @@ class Oracle:
         if is_built_in(setting.game):
             dealer = Dealer(setting.game, setting.strategy, self.work)
             return sample(dealer, max(2000, min(200_000, int(1e9 / dealer.cost))), self.seed).variance
-        engine = Engine(setting.game, setting.strategy, self.work)
-        (root,) = engine.solve([start_of(setting.game)])
-        ends = [
-            (engine.nodes[number].end, chance) for number, chance in engine.reach({root: Fraction(1)}).items()
-        ]
-        return float(sum(chance * (end.payoff - engine.value[root]) ** 2 for end, chance in ends if end))
+        engine = route_for(setting.game).engine(setting.game, setting.strategy, self.work)
+        return float(engine.outcomes().variance)
 
 
 def _gap_chance(rows: Sequence[tuple[Sample, Tally]]) -> float:

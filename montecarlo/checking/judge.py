@@ -14,7 +14,7 @@ from montecarlo.simulation import MOST_GAMES
 from solver.base.errors import FileError, RulesError, whole_number
 from solver.base.files import PathLike
 from solver.base.settings import Options, Settings
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in
 from solver.model.game import Game, rules_of
 from solver.model.strategy import StrategyLike, strategy_for
 

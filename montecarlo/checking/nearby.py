@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from montecarlo.checking.samples import Setting
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in
 from solver.model.game import Game, option_text, rules_of
 from solver.model.strategy import strategies_of, strategy_for
 

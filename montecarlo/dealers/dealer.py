@@ -14,10 +14,11 @@ from montecarlo.dealers.plain import Loop
 from montecarlo.dealers.tally import Tally
 from solver.base.errors import RulesError, TooLargeError
 from solver.base.settings import Settings
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in
 from solver.games.hilo.rules import HigherLower
 from solver.games.yakelin.rules import Yakelin
-from solver.model.game import Game, start_of, title_of
+from solver.model.game import Game, title_of
+from solver.model.positions import start_of
 from solver.model.strategy import Strategy
 from solver.questions.policy import Policy
 

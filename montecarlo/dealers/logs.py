@@ -21,7 +21,8 @@ from solver.base.number import fraction_text
 from solver.games.hilo.rules import HigherLower
 from solver.games.yakelin.rules import PICTURES, Yakelin
 from solver.model.cards import rank_name
-from solver.model.game import End, Game, State
+from solver.model.game import Game
+from solver.model.steps import End, State
 
 Log = NDArray[Any]
 HILO_ENDINGS = ("win", "wrong call", "tie")

@@ -9,7 +9,9 @@ from random import Random
 
 from montecarlo.dealers.logs import Event, Played
 from solver.base.errors import GameError
-from solver.model.game import Draw, End, Game, State, Step, describe, name_of, start_of, step_of, unhashable
+from solver.model.game import Game, name_of, unhashable
+from solver.model.positions import Settled, describe, settled, start_of
+from solver.model.steps import Draw, End, State
 from solver.model.strategy import GAVE_UP, Strategy
 
 
@@ -18,14 +20,16 @@ class Loop:
 
     def __init__(self, game: Game, strategy: Strategy, most_steps: int, room: int) -> None:
         self.game, self.strategy, self.most_steps, self.room = game, strategy, most_steps, room
-        self.known: dict[State, Step] = {}
+        self.known: dict[State, Settled] = {}
 
     def play(self, random: Random) -> Played:
         state, events = start_of(self.game), list[Event]()
+        gained: int | Fraction = 0
         while len(events) <= self.most_steps:
-            step = self._step(state)
+            state, step, gain = self._settled(state)
+            gained += gain
             if isinstance(step, End):
-                return Played(events, state, step)
+                return Played(events, state, End(gained + step.payoff, step.how))
             if isinstance(step, Draw):
                 name = _pick(random, list(step.cards), [weight for weight, _ in step.cards.values()])
                 after = step.cards[name][1]
@@ -33,7 +37,7 @@ class Loop:
                 name = _pick(random, list(lottery), _whole(list(lottery.values())))
                 after = step.moves[name]
             else:
-                return Played(events, state, GAVE_UP)
+                return Played(events, state, End(gained, GAVE_UP.how))
             events.append(Event(state, name, not isinstance(step, Draw)))
             state = after
         raise GameError(
@@ -41,17 +45,17 @@ class Loop:
             f"{self.most_steps:,} steps (--max-states), and was at {describe(self.game, state)[:120]}"
         )
 
-    def _step(self, state: State) -> Step:
+    def _settled(self, state: State) -> Settled:
         try:
-            step = self.known.get(state)
+            found = self.known.get(state)
         except TypeError:
             raise unhashable(state) from None
-        if step is None:
-            step = step_of(self.game, state)
-            if self.room > 0 and not isinstance(step, End):
-                self.known[state] = step
+        if found is None:
+            found = settled(self.game, state)
+            if self.room > 0 and not isinstance(step := found.step, End):
+                self.known[state] = found
                 self.room -= len(step.cards if isinstance(step, Draw) else step.moves)
-        return step
+        return found
 
 
 def _pick(random: Random, names: Sequence[str], weights: Sequence[int]) -> str:

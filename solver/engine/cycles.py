@@ -11,7 +11,8 @@ from fractions import Fraction
 
 from solver.base.errors import GameError
 from solver.engine.graph import Graph, Node
-from solver.model.game import describe, name_of
+from solver.model.game import name_of
+from solver.model.positions import describe
 
 Steps = Mapping[int, Sequence[tuple[int, Fraction]]]  # node -> (child, chance)
 

@@ -9,12 +9,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine import cycles
+from solver.engine.costs import Costly, Costs
+from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
 from solver.engine.graph import Graph, components
-from solver.model.game import Game, State, start_of
+from solver.model.game import Game
+from solver.model.positions import following, start_of
+from solver.model.steps import End, State
 from solver.model.strategy import Strategy
 
 
@@ -26,16 +31,23 @@ class Kernel(Protocol):
     def values(self, states: Sequence[State]) -> list[Fraction]: ...
 
 
-class Engine:
-    """Solves the states that it is asked about, and remembers them."""
+class Reached(NamedTuple):
+    position: State
+    reach: Fraction  # the expected number of visits
+    end: End | None
+
+
+class GeneralEngine(Engine):
+    """Lists every position that follows from those that it is asked about."""
 
     def __init__(
         self, game: Game, strategy: Strategy, settings: Settings, kernel: Kernel | None = None
     ) -> None:
-        self.game, self.strategy, self.settings, self.kernel = game, strategy, settings, kernel
+        super().__init__(game, strategy, settings)
+        self.kernel = kernel
         self.graph = Graph(game, strategy, settings, kernel.covers if kernel else None)
         self.nodes = self.graph.nodes
-        self.value: dict[int, Fraction] = {}
+        self._value: dict[int, Fraction] = {}
         self._order: list[list[int]] = []  # components, each after all that it leads to
         self._listed = self._solved = 0  # nodes, and components
         self._looping: dict[int, set[int]] = {}  # tied children that could keep a game going for ever
@@ -49,7 +61,7 @@ class Engine:
 
     def solve(self, states: Iterable[State]) -> list[int]:
         """List and value them."""
-        roots, nodes, value = self.add(states), self.nodes, self.value
+        roots, nodes, value = self.add(states), self.nodes, self._value
         order = self._order[self._solved :]
         leaves = [number for number, *_ in order if not (nodes[number].children or nodes[number].end)]
         if self.kernel and leaves:
@@ -75,10 +87,10 @@ class Engine:
         return (self.solve if needs_values else self.add)([start_of(self.game)])[0]
 
     def values(self, states: Iterable[State]) -> list[Fraction]:
-        return [self.value[number] for number in self.solve(states)]
+        return [self._value[number] for number in self.solve(states)]
 
     def is_best(self, number: int, child: int) -> bool:
-        return self.value[child] == self.value[number] and child not in self._looping.get(number, ())
+        return self._value[child] == self._value[number] and child not in self._looping.get(number, ())
 
     def chances(self, number: int) -> Iterator[tuple[str, int, Fraction]]:
         """What follows a node in play. Optimal play picks evenly among the moves that tie."""
@@ -100,18 +112,103 @@ class Engine:
             inside = set(component)
             if cycles.is_cycle(self.nodes, component):
                 visits.update(cycles.visits(steps, {number: visits[number] for number in component}))
-            for number, following in steps.items():
-                for child, chance in following:
+            for number, onward in steps.items():
+                for child, chance in onward:
                     if child not in inside:
                         visits[child] += visits[number] * chance
         return {number: count for number, count in visits.items() if count}
 
-    def leaves(self, visits: Mapping[int, Fraction]) -> dict[State, Fraction]:
-        """The visits that end at states which the kernel covers."""
-        nodes = self.nodes
-        return {
-            nodes[n].state: count for n, count in visits.items() if not (nodes[n].children or nodes[n].end)
-        }
+    def _reach(self, starts: Starts | None) -> dict[int, Fraction]:
+        if starts is None:
+            return self.reach({self.start(): Fraction(1)})
+        needs_values = self.strategy.optimal or not self.kernel
+        arrivals = defaultdict[int, Fraction](Fraction)
+        for number, chance in zip(
+            (self.solve if needs_values else self.add)(starts), starts.values(), strict=True
+        ):
+            arrivals[number] += chance
+        return self.reach(arrivals)
+
+    def visits(self, starts: Starts | None = None) -> list[Reached]:
+        """Every listed position that play reaches, by default from the start."""
+        return [
+            Reached(self.nodes[n].state, count, self.nodes[n].end) for n, count in self._reach(starts).items()
+        ]
+
+    def leaves(self, starts: Starts | None = None) -> dict[State, Fraction]:
+        """The visits that end at positions which the kernel covers."""
+        visits = ((self.nodes[number], count) for number, count in self._reach(starts).items())
+        return {node.state: count for node, count in visits if not (node.children or node.end)}
+
+    def choices(self) -> list[State]:
+        """Every listed position that calls for a decision, whether or not play reaches it."""
+        return [node.state for node in self.nodes if node.decision]
+
+    def trail(self, position: State) -> list[State]:
+        """The positions by which a listed one was first reached, ending with it."""
+        (number,) = self.add([position])
+        positions = []
+        while number >= 0:
+            positions.append(self.nodes[number].state)
+            number = self.nodes[number].parent
+        return positions[::-1]
+
+    @property
+    def method(self) -> str:
+        return "general engine"
+
+    @property
+    def states(self) -> int:
+        return len(self.nodes)
+
+    @property
+    def is_chance(self) -> bool:
+        return all(node.end.payoff in (0, 1) for node in self.nodes if node.end)
+
+    def best(self, position: State) -> tuple[str, ...]:
+        if self.kernel:  # its games have no loops to avoid
+            return super().best(position)
+        moves = self._decision(position).moves
+        own, *children = self.solve([position, *moves.values()])
+        return tuple(move for move, child in zip(moves, children, strict=True) if self.is_best(own, child))
+
+    def outcomes(self, starts: Starts | None = None) -> Outcomes:
+        endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
+        mean = mean_square = draws = decisions = Fraction()
+        for number, visits in self._reach(starts).items():
+            node = self.nodes[number]
+            if node.end:
+                endings[node.end.how, Fraction(node.end.payoff)] += visits
+                mean += visits * node.end.payoff
+                mean_square += visits * node.end.payoff**2
+            elif node.decision:
+                decisions += visits
+            else:
+                draws += visits
+        return Outcomes(dict(endings), mean, mean_square, draws, decisions)
+
+    def decisions(self, top: int) -> Decisions:
+        reach = {n: count for n, count in self._reach(None).items() if self.nodes[n].decision}
+        commonest = sorted(reach, key=lambda n: (-reach[n], n))[:top]
+        count = sum(node.decision for node in self.nodes)
+        return Decisions(count, [Visit(self.nodes[n].state, reach[n]) for n in commonest])
+
+    def costs(self, best: Engine, top: int) -> Costs:
+        """Those inside a kernel are left out."""
+        nodes, costs = self.nodes, Costs()
+        reach = {n: visits for n, visits in self._reach(None).items() if nodes[n].decision}
+        moves = {number: following(self.game, nodes[number].state) for number in reach}
+        values = iter(best.values(after for choices in moves.values() for after in choices.values()))
+        for number, choices in moves.items():
+            q = {move: next(values) for move in choices}
+            loss = max(q.values()) - sum(chance * q[move] for move, _, chance in nodes[number].chances())
+            costs.decisions += 0 if nodes[number].end else reach[number]  # giving up is no move
+            if loss:
+                cost = Number.exact(reach[number] * loss)
+                costs.costly_decisions += reach[number]
+                costs.charge(self.graph.cards_turned(number), cost)
+                costs.costliest.append(Costly(nodes[number].state, Number.exact(reach[number]), cost))
+        return costs
 
 
 def _mean(weights: Sequence[int | Fraction], values: list[Fraction]) -> Fraction:

@@ -6,7 +6,9 @@ from fractions import Fraction
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import Settings, resident_memory, size_text
-from solver.model.game import Decision, Draw, End, Game, State, describe, step_of, title_of, unhashable
+from solver.model.game import Game, title_of, unhashable
+from solver.model.positions import describe, step_of
+from solver.model.steps import Decision, Draw, End, State
 from solver.model.strategy import GAVE_UP, Strategy
 
 

@@ -1,18 +1,23 @@
-"""How questions about a game are answered: by the general engine, unless the game's own route does better."""
+"""How questions about a game are answered: by an engine for any game, unless its own route does better.
 
-from collections.abc import Hashable, Sequence
-from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
+The games lie above the questions, so the catalog hands their routes down, into `ROUTES`.
+"""
 
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from solver.base.errors import TooLargeError
 from solver.base.number import Number
-from solver.base.settings import Settings
-from solver.engine import costs
-from solver.engine.general import Engine
-from solver.model.game import Game, start_of
+from solver.base.settings import Settings, size_text
+from solver.engine.costs import Costs
+from solver.engine.face import Engine
+from solver.engine.general import GeneralEngine
+from solver.model.built_in import PayoffRange
+from solver.model.derivation import Derivation
+from solver.model.game import Game, title_of
 from solver.model.result import Result
+from solver.model.steps import State
 from solver.model.strategy import Strategy
-
-if TYPE_CHECKING:
-    from solver.questions.policy import Policy
 
 G = TypeVar("G", bound=Game)
 
@@ -22,9 +27,29 @@ class Solved(NamedTuple):
     is_chance: bool
     method: str
     states: int
+    found: str = ""  # see `Engine.found`
+
+
+class OnDeck(NamedTuple):
+    """A game as rules that use `Deal`, and a function from the game's positions to those of the rules."""
+
+    rules: Game
+    position: Callable[[State], State]
 
 
 class Route(Generic[G]):
+    """The route of a user's own game. A question whose method gives None has its answer for any game."""
+
+    may_cache = False  # the user's code may change at any time
+
+    def payoff_range(self, game: G) -> PayoffRange | None:
+        """None if only solving would tell."""
+        return None
+
+    def nearby(self, game: G, rule: str) -> Sequence[object] | None:
+        """See `BuiltIn.nearby`."""
+        return None
+
     def family(self, game: G) -> Hashable:
         """Games of one family may share a pass."""
         return id(game)
@@ -34,28 +59,71 @@ class Route(Generic[G]):
         return [[i] for i in range(len(games))]
 
     def solve(self, games: Sequence[G], strategy: Strategy, exact: bool, settings: Settings) -> Solved:
-        engine = Engine(games[0], strategy, settings)
-        (value,) = engine.values([start_of(games[0])])
-        is_chance = all(node.end.payoff in (0, 1) for node in engine.nodes if node.end)
-        return Solved([Number.exact(value)], is_chance, "general engine", len(engine.nodes))
+        engine = self.engine(games[0], strategy, settings)
+        value = Number.exact(engine.value())
+        declared = self.payoff_range(games[0])
+        is_chance = declared.is_chance if declared else engine.is_chance
+        return Solved([value], is_chance, engine.method, engine.states, engine.found)
 
     def positions(self, game: G, settings: Settings) -> int:
         """About how many reduced positions call for a decision, or 0 if only listing them would tell."""
         return 0
 
+    def on_deck(self, game: G) -> OnDeck | None:
+        """None if the game deals from no deck."""
+        return None
+
     def engine(self, game: G, strategy: Strategy, settings: Settings) -> Engine:
         """An engine that can value any position."""
-        return Engine(game, strategy, settings)
+        return GeneralEngine(game, strategy, settings)
 
-    def stats(self, game: G, strategy: Strategy, settings: Settings) -> Result:
-        from solver.questions.stats import endings
+    def costs(self, best: Engine, game: G, strategy: Strategy, top: int) -> Costs:
+        return self.engine(game, strategy, best.settings).costs(best, top)
 
-        return endings(self.engine(game, strategy, settings))
+    def stats(self, game: G, strategy: Strategy, settings: Settings) -> Result | None:
+        return None
 
-    def costs(self, policy: "Policy", game: G, strategy: Strategy, top: int) -> costs.Costs:
-        return costs.by_engine(self.engine(game, strategy, policy.settings), policy)
+    def best_play(self, best: Engine, game: G, top: int) -> Result | None:
+        return None
 
-    def best_play(self, policy: "Policy", game: G, top: int) -> Result:
-        from solver.questions.best_play import summary
+    def states(self, game: G) -> Result | None:
+        return None
 
-        return summary(policy, top)
+    def formula(self, game: G, strategy: Strategy, variable: str, settings: Settings) -> Derivation | None:
+        return None
+
+
+class BuiltInRoute(Route[G]):
+    """The route of a game of the catalog, whose word about itself is believed."""
+
+    may_cache = True
+
+    def payoff_range(self, game: Any) -> PayoffRange | None:
+        return game.payoff_range  # type: ignore[no-any-return]
+
+    def nearby(self, game: Any, rule: str) -> Sequence[object] | None:
+        return game.nearby(rule)  # type: ignore[no-any-return]
+
+
+ROUTES: dict[type, Route[Any]] = {}
+
+
+def route_for(game: Game) -> Route[Any]:
+    """A subclass may have changed the rules, so it counts as the user's own game."""
+    return ROUTES.get(type(game)) or Route()
+
+
+def is_built_in(game: Game) -> bool:
+    return type(game) in ROUTES
+
+
+def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> GeneralEngine:
+    """Every state, listed and solved with no kernel. Too many are refused at once, if the route can tell."""
+    if (positions := route_for(game).positions(game, settings)) * 2 > settings.max_states:
+        raise TooLargeError(
+            f"{title_of(game)} has about {positions:,} positions, or {size_text(positions * 150)} as text: "
+            f"too many to list within --max-states {settings.max_states:,}; try a smaller game, or advise"
+        )
+    engine = GeneralEngine(game, strategy, settings)
+    engine.value()
+    return engine

@@ -1,41 +1,21 @@
-"""The questions that each game answers in its own terms."""
+"""The built-in games. One with no kernel of its own is one file, and one line here."""
 
-from typing import Unpack, overload
+from typing import Any
 
-from solver.base.errors import whole_number
-from solver.base.settings import Options, Settings
-from solver.engine.routes import route_for
-from solver.games.hilo.best_play import HigherLowerPlay
+from solver.engine.route import ROUTES, BuiltInRoute
+from solver.games.hilo.route import HigherLowerRoute
 from solver.games.hilo.rules import HigherLower
-from solver.games.hilo.stats import HigherLowerStats
-from solver.games.yakelin.best_play import YakelinPlay
+from solver.games.yakelin.route import YakelinRoute
 from solver.games.yakelin.rules import Yakelin
-from solver.games.yakelin.stats import YakelinStats
-from solver.model.game import Game, checked
-from solver.model.result import Result
-from solver.model.strategy import StrategyLike, strategy_for
-from solver.questions.policy import Policy
+from solver.model.built_in import BuiltIn
+
+GAMES: dict[str, type[BuiltIn]] = {}
 
 
-@overload
-def stats(
-    game: HigherLower, strategy: StrategyLike = ..., **options: Unpack[Options]
-) -> HigherLowerStats: ...
-@overload
-def stats(game: Yakelin, strategy: StrategyLike = ..., **options: Unpack[Options]) -> YakelinStats: ...
-@overload
-def stats(game: Game, strategy: StrategyLike = ..., **options: Unpack[Options]) -> Result: ...
-def stats(game: Game, strategy: StrategyLike = "optimal", **options: Unpack[Options]) -> Result:
-    """How games go and end, from the chain. The result's fields are the game's own (docs/stats.md)."""
-    return route_for(game).stats(checked(game), strategy_for(game, strategy), Settings(**options))
+def add(game: type[BuiltIn], route: BuiltInRoute[Any] | None = None) -> None:
+    GAMES[game.name] = game
+    ROUTES[game] = route or BuiltInRoute()
 
 
-@overload
-def best_play(game: HigherLower, *, top: int = ..., **options: Unpack[Options]) -> HigherLowerPlay: ...
-@overload
-def best_play(game: Yakelin, *, top: int = ..., **options: Unpack[Options]) -> YakelinPlay: ...
-@overload
-def best_play(game: Game, *, top: int = ..., **options: Unpack[Options]) -> Result: ...
-def best_play(game: Game, *, top: int = 10, **options: Unpack[Options]) -> Result:
-    """Optimal play in the game's own words, with `top` positions where the obvious move is wrong."""
-    return route_for(game).best_play(Policy(game, **options), game, whole_number("top", top, 0, 1000))
+add(HigherLower, HigherLowerRoute())
+add(Yakelin, YakelinRoute())

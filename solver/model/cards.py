@@ -20,8 +20,16 @@ class Card(NamedTuple):
     rank: int
     suit: int
 
+    @property
+    def red(self) -> bool:
+        """Diamonds and hearts; past four suits, the same pattern goes on."""
+        return self.suit % 4 in (2, 3)
+
     def __str__(self) -> str:
-        return rank_name(self.rank) + suit_name(self.suit)
+        return rank_name(self.rank) + suit_name(self.suit) if self.rank else "joker"
+
+
+JOKER = Card(0, 0)
 
 
 def rank_name(rank: int) -> str:

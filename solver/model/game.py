@@ -1,41 +1,14 @@
 """The game protocol: all that the general engine knows about any game."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields, is_dataclass
-from fractions import Fraction
-from numbers import Integral, Rational
+from dataclasses import field, fields, is_dataclass
 from typing import Any, Protocol, TypeVar
 
 from solver.base.errors import GameError, NextcardError, one_line
+from solver.model.steps import State, Step
 
 T = TypeVar("T")
-State = Any  # any hashable value that holds what the player knows
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """The player picks a move: its name, and the state that it leads to."""
-
-    moves: Mapping[str, State]
-
-
-@dataclass(frozen=True, slots=True)
-class Draw:
-    """Chance picks a card: its name, its whole-number weight, and the state that it leads to."""
-
-    cards: Mapping[str, tuple[int, State]]
-
-
-@dataclass(frozen=True, slots=True)
-class End:
-    """The game is over. A payoff of 1 for a win and 0 for a loss makes the value a chance to win."""
-
-    payoff: int | Fraction
-    how: str = ""
-
-
-Step = Decision | Draw | End
 
 
 class Game(Protocol):
@@ -43,7 +16,8 @@ class Game(Protocol):
 
     It may also have `reduce(state)`, a hashable key shared only by states that play alike;
     `describe(state)`, a state in words; `read(word)`, the name of a move or card as typed;
-    and `why_not(state, name)`, the reason that it cannot come next.
+    `why_not(state, name)`, the reason that it cannot come next; `deck`, a mapping from cards to their
+    copies; and `minimise`, true if the best play makes the payoff least.
     """
 
     def start(self) -> State: ...
@@ -58,6 +32,10 @@ def rule(default: T, meaning: str) -> T:
 
 def name_of(game: Game) -> str:
     return str(getattr(game, "name", type(game).__name__))
+
+
+def minimises(game: Game) -> bool:
+    return getattr(game, "minimise", False) is True
 
 
 def rules_of(game: Game) -> dict[str, Any]:
@@ -89,10 +67,6 @@ def title_of(game: Game, without: Container[str] = ()) -> str:
     return " ".join([name_of(game), *changed])
 
 
-def describe(game: Game, state: State) -> str:
-    return " ".join(str(ask(game, "describe", state)).split()) if hasattr(game, "describe") else repr(state)
-
-
 def checked(game: Game) -> Game:
     if isinstance(game, type):
         raise GameError(f"{game.__name__} is a class: call it, as in {game.__name__}(), to make a game")
@@ -101,65 +75,11 @@ def checked(game: Game) -> Game:
     return game
 
 
-def start_of(game: Game) -> State:
-    return ask(checked(game), "start")
-
-
-def key_of(game: Game, state: State) -> Any:
-    return ask(game, "reduce", state) if hasattr(game, "reduce") else state
-
-
-def step_of(game: Game, state: State) -> Step:
-    """`game.step(state)`, held to the protocol. Cards of weight 0 are dropped."""
-    step = ask(game, "step", state)
-    if isinstance(step, Draw):
-        return _checked_draw(game, state, step)
-    if isinstance(step, Decision):
-        if not isinstance(step.moves, Mapping) or not step.moves:
-            raise _fault(game, state, "a decision needs a mapping with at least one move")
-        if not all(isinstance(move, str) for move in step.moves):
-            return Decision({str(move): after for move, after in step.moves.items()})
-    elif not isinstance(step, End):
-        raise _fault(game, state, f"step must return a Decision, Draw or End, not {step!r}")
-    else:
-        return End(_checked_payoff(game, state, step.payoff), str(step.how))
-    return step
-
-
-def _checked_payoff(game: Game, state: State, payoff: Any) -> int | Fraction:
-    if not isinstance(payoff, Rational):
-        raise _fault(game, state, f"a payoff must be an int or a Fraction, not {payoff!r}")
-    top, bottom = int(payoff.numerator), int(payoff.denominator)  # numpy's integers would overflow
-    if abs(top) > bottom * 10**100:
-        raise _fault(game, state, "a payoff must be at most 10^100 in size")
-    return top if bottom == 1 else Fraction(top, bottom)
-
-
-def following(game: Game, state: State) -> dict[str, State]:
-    """Each move or card that can come next, and the state that it leads to."""
-    step = step_of(game, state)
-    if isinstance(step, Draw):
-        return {card: after for card, (_, after) in step.cards.items()}
-    return dict(step.moves) if isinstance(step, Decision) else {}
-
-
-def _checked_draw(game: Game, state: State, draw: Draw) -> Draw:
-    try:
-        weights = [weight for weight, _ in draw.cards.values()]
-    except (AttributeError, TypeError, ValueError):
-        raise _fault(game, state, "a draw must map each card to (weight, next state)") from None
-    if weights and all(type(w) is int and w > 0 for w in weights) and all(type(c) is str for c in draw.cards):
-        return draw
-    if not all(isinstance(weight, Integral) and weight >= 0 for weight in weights) or not any(weights):
-        raise _fault(game, state, f"weights must be whole numbers, 0 or more and not all 0, not {weights}")
-    return Draw({str(card): (int(weight), after) for card, (weight, after) in draw.cards.items() if weight})
-
-
 def ask(game: Game, method: str, *given: object) -> Any:
     """Call a method of the protocol."""
     try:
         return getattr(game, method)(*given)
-    except Exception:  # only now, since this is the engine's inner loop
+    except (Exception, SystemExit):  # only now, since this is the engine's inner loop
         with users_code(game, f"{method}({', '.join(map(repr, given))})"):
             raise
 
@@ -171,7 +91,7 @@ def users_code(game: Game, what: str) -> Iterator[None]:
         yield
     except (NextcardError, MemoryError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise GameError(f"{name_of(game)}: {what} raised {one_line(error)}") from error
 
 
@@ -179,7 +99,3 @@ def unhashable(state: State) -> GameError:
     return GameError(
         f"the state {state!r} is not hashable; use tuples and frozensets, not lists, sets or dicts"
     )
-
-
-def _fault(game: Game, state: State, problem: str) -> GameError:
-    return GameError(f"{name_of(game)}, at {describe(game, state)}: {problem}")

@@ -1,27 +1,19 @@
 """Strategies: functions from a position to a move, or to a lottery of moves."""
 
+import inspect
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Rational
-from typing import Any
+from typing import Any, Literal
 
 from solver.base.errors import GameError, NextcardError, StrategyError, one_line
-from solver.model.game import (
-    Decision,
-    End,
-    Game,
-    State,
-    describe,
-    following,
-    key_of,
-    name_of,
-    title_of,
-    users_code,
-)
+from solver.model.game import Game, name_of, title_of, users_code
+from solver.model.positions import describe, following, key_of, situation_of, unseen_of
+from solver.model.steps import Decision, End, State
 
 Lottery = Mapping[str, int | Fraction]
-Chooser = Callable[[Any, Any], Any]  # (game, position) -> a move, or a mapping of moves to weights
+Chooser = Callable[..., Any]  # (game, position) -> a move, or a mapping of moves to weights
 
 
 def unreduced(game: Game, state: State) -> State:
@@ -46,6 +38,7 @@ class Strategy:
     choose: Chooser | None  # None is optimal play
     key: Callable[[Any, State], Hashable] = unreduced
     named: bool = field(default=False, compare=False)  # the game's own; another game has its own namesake
+    sees: Literal["state", "unseen", "position"] = "state"  # in a game with a deck, a state is no memory
 
     @property
     def optimal(self) -> bool:
@@ -54,7 +47,9 @@ class Strategy:
     def __call__(self, game: Game, position: State) -> Any:
         if self.choose is None:
             raise StrategyError("optimal play has to be solved: use Policy(game)")
-        return self.choose(game, position)
+        if self.sees == "unseen":
+            return self.choose(game, situation_of(position), unseen=unseen_of(game, position))
+        return self.choose(game, position if self.sees == "position" else situation_of(position))
 
     def lottery(self, game: Game, position: State, decision: Decision) -> Lottery:
         """The positive weight of each move made here. It is empty if the strategy gives up."""
@@ -62,17 +57,18 @@ class Strategy:
             answer = self(game, position)
         except (NextcardError, MemoryError):
             raise
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise self._fault(game, position, f"raised {one_line(error)}") from error
         if answer is GIVE_UP:
             return {}
         pairs = answer.items() if isinstance(answer, Mapping) else [(answer, 1)]
-        if not all(isinstance(w, Rational) and int(w.numerator) >= 0 for _, w in pairs) or not any(
-            w for _, w in pairs
-        ):
+        weights = [weight for _, weight in pairs]
+        if not all(isinstance(w, Rational) and int(w.numerator) >= 0 for w in weights) or not any(weights):
             problem = f"gave {answer!r}; weights must be ints or Fractions, 0 or more and not all 0"
             raise self._fault(game, position, problem)
         lottery = {str(move): w if isinstance(w, Fraction) else int(w) for move, w in pairs if w}
+        if len(lottery) < sum(map(bool, weights)):
+            raise self._fault(game, position, f"gave {answer!r}, in which two moves have one name")
         for move in lottery:
             if move not in decision.moves:
                 legal = ", ".join(decision.moves)
@@ -95,7 +91,7 @@ def _any_move(game: Game, state: State) -> Lottery:
 
 def symmetric(choose: Chooser) -> Strategy:
     """Declare that a strategy ignores all that the game's reduction drops, so it may use reduced states."""
-    return Strategy(_name(choose), choose, key_of)
+    return replace(_as_strategy(choose), name=_name(choose), key=key_of, named=False)
 
 
 def strategies_of(game: Game) -> dict[str, Strategy]:
@@ -112,7 +108,7 @@ def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
     known = strategies_of(game)
     if isinstance(strategy, BestPlayer):
         strategy._check(game)
-        return Strategy("optimal", strategy, key_of)
+        return Strategy("optimal", strategy, key_of, sees="position")
     if isinstance(strategy, Strategy) and (strategy.named or strategy == known.get(strategy.name)):
         strategy = strategy.name
     if callable(strategy):
@@ -127,7 +123,20 @@ def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
 
 
 def _as_strategy(choose: Chooser) -> Strategy:
-    return choose if isinstance(choose, Strategy) else Strategy(_name(choose), choose)
+    if isinstance(choose, Strategy):
+        return choose
+    if isinstance(choose, BestPlayer):
+        return Strategy(_name(choose), choose, sees="position")
+    return Strategy(_name(choose), choose, sees="unseen" if _counts(choose) else "state")
+
+
+def _counts(choose: Chooser) -> bool:
+    """Whether it requires `unseen`, after the game and the state."""
+    try:
+        further = list(inspect.signature(choose).parameters.values())[2:]
+    except (TypeError, ValueError):  # a function written in C
+        return False
+    return any(each.name == "unseen" and each.default is each.empty for each in further)
 
 
 def _name(choose: Chooser) -> str:

@@ -9,19 +9,10 @@ from solver.base.errors import HistoryError
 from solver.base.number import Number
 from solver.base.settings import Options
 from solver.model.cards import words
-from solver.model.game import (
-    Decision,
-    End,
-    Game,
-    State,
-    ask,
-    describe,
-    following,
-    start_of,
-    step_of,
-    title_of,
-)
+from solver.model.game import Game, ask, title_of
+from solver.model.positions import describe, following, settled, start_of
 from solver.model.result import Result, Table, listed
+from solver.model.steps import Decision, End, State
 from solver.questions.policy import Policy
 
 
@@ -53,8 +44,7 @@ def advise(
     game: Game, history: str | Iterable[str] = (), *, position: State = None, **options: Unpack[Options]
 ) -> Advice:
     """Advice after a `history` of moves and cards, from the start or from a `position`."""
-    at = replay(game, history, position)
-    step = step_of(game, at)
+    at, step, _ = settled(game, replay(game, history, position))
     if isinstance(step, End):
         raise HistoryError(f"the game is over ({step.how or f'payoff {step.payoff}'}), so there is no move")
     if not isinstance(step, Decision):
@@ -77,7 +67,7 @@ def replay(game: Game, history: str | Iterable[str], position: State = None) -> 
 
 def read(game: Game, at: State, word: str) -> str:
     """The name of the move or card that `word` means, if it can come next."""
-    step, names = step_of(game, at), following(game, at)
+    step, names = settled(game, at).step, following(game, at)
     if isinstance(step, End):
         raise HistoryError(f"the game was over before {word} ({step.how or f'payoff {step.payoff}'})")
     if word in names:

@@ -1,11 +1,15 @@
 """Optimal play in brief, for a game that has no summary of its own: its most frequent decisions."""
 
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
+from solver.base.errors import whole_number
 from solver.base.number import Number
-from solver.model.game import describe, title_of
+from solver.base.settings import Options
+from solver.engine.face import Engine
+from solver.engine.route import route_for
+from solver.model.game import Game, title_of
+from solver.model.positions import describe
 from solver.model.result import Result, Table, listed, to_json
 from solver.questions.policy import Policy
 
@@ -40,19 +44,17 @@ class BestPlay(Result):
         return [{**self.heading(), **to_json(choice)} for choice in self.choices]
 
 
-def summary(policy: Policy, top: int) -> BestPlay:
-    engine, game = policy.engine, policy.game
-    nodes, root = engine.nodes, engine.start()
-    reach = {n: count for n, count in engine.reach({root: Fraction(1)}).items() if nodes[n].decision}
+def best_play_of(game: Game, *, top: int, **options: Unpack[Options]) -> Result:
+    best, top = Policy(game, **options).engine, whole_number("top", top, 0, 1000)
+    return route_for(game).best_play(best, game, top) or summary(best, top)
+
+
+def summary(best: Engine, top: int) -> BestPlay:
+    game, value = best.game, Number.exact(best.value())
+    positions, commonest = best.decisions(top)
+    values = best.values(visit.position for visit in commonest)
     choices = [
-        Choice(
-            describe(game, at := nodes[n].state),
-            Number.exact(reach[n]),
-            policy.best(at),
-            Number.exact(engine.value[n]),
-        )
-        for n in sorted(reach, key=lambda n: (-reach[n], n))[:top]
+        Choice(describe(game, at), Number.exact(reach), best.best(at), Number.exact(worth))
+        for (at, reach), worth in zip(commonest, values, strict=True)
     ]
-    return BestPlay(
-        game, Number.exact(engine.value[root]), sum(node.decision for node in nodes), tuple(choices)
-    )
+    return BestPlay(game, value, positions, tuple(choices))

@@ -11,9 +11,9 @@ from solver.base.errors import FileError
 from solver.base.files import PathLike, atomic
 from solver.base.number import Number, fraction_text
 from solver.base.settings import Options, Settings
-from solver.engine.general import Engine
-from solver.engine.routes import listed_engine
-from solver.model.game import Game, describe
+from solver.engine.route import listed_engine
+from solver.model.game import Game
+from solver.model.positions import describe
 from solver.model.result import Result, Table, percent
 from solver.model.strategy import StrategyLike, strategy_for
 
@@ -66,7 +66,7 @@ class _Model:
     """The states that play can reach, numbered from the start, with their actions."""
 
     def __init__(self, game: Game, strategy: StrategyLike | None, settings: Settings) -> None:
-        self.engine: Engine = listed_engine(game, strategy_for(game, strategy or "optimal"), settings)
+        self.engine = listed_engine(game, strategy_for(game, strategy or "optimal"), settings)
         self.decides = strategy is None
         self.visits = {} if self.decides else self.engine.reach({0: Fraction(1)})
         self.numbers = range(len(self.engine.nodes)) if self.decides else sorted(self.visits)

@@ -11,7 +11,7 @@ from typing import Any
 
 from solver.base.errors import RulesError
 from solver.base.number import Number
-from solver.engine.routes import is_built_in
+from solver.engine.route import route_for
 from solver.model.game import Game, option_text, rules_of, title_of, value_text
 from solver.model.result import Displayed, Table, percent, to_json
 from solver.questions.solve import Solution
@@ -38,7 +38,8 @@ def casino(solution: Solution, payout: Fraction | float | str) -> Casino:
 
 def read_payout(payout: Fraction | float | str, game: Game, is_chance: bool = True) -> Fraction:
     """It can be asked before solving, though only a solution shows that a user's game has a score."""
-    if not is_chance or (is_built_in(game) and rules_of(game).get("goal") == "score"):
+    declared = route_for(game).payoff_range(game)
+    if not is_chance or (declared and not declared.is_chance):
         raise RulesError(f"--payout needs a game that is won or lost, and {title_of(game)} has a score")
     with suppress(ValueError, ZeroDivisionError):
         modest = "/" in str(payout) or 1e-100 < float(payout) < 1e100  # "1e999999999" would take for ever

@@ -2,26 +2,23 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Unpack
+from typing import Any, Unpack
 
 from solver.base.errors import NoFormulaError, RulesError, one_of, whole_number
 from solver.base.number import Number
 from solver.base.settings import Options, Settings
-from solver.games.hilo import formula as hilo
-from solver.games.hilo.rules import HigherLower
-from solver.games.yakelin import formula as yakelin
-from solver.games.yakelin.rules import Yakelin
+from solver.engine.route import route_for
+from solver.model.derivation import Derivation, Expression, evaluate, symbol
 from solver.model.game import Game, name_of, title_of
 from solver.model.result import Result, Table
 from solver.model.strategy import StrategyLike, strategy_for
-from solver.questions.derivation import Derivation, Expression, evaluate, symbol
 
 
 @dataclass(frozen=True)
 class Formula(Result):
     """The value in s suits or r ranks, proven wherever `variable` is at least `valid_from`."""
 
-    game: HigherLower | Yakelin
+    game: Any  # with `ranks` and `suits`
     strategy: str
     variable: str
     text: str  # sympy reads it back
@@ -71,20 +68,16 @@ def formula(
 ) -> Formula:
     """The value of `game` under a named strategy, with its `variable` left free and its other rules fixed."""
     one_of("in", variable, "suits", "ranks")
-    Settings(**options)  # bad options are refused even where nothing is solved
-    if type(game) is not HigherLower and type(game) is not Yakelin:
-        raise NoFormulaError(f"formula knows hilo and yakelin, not {name_of(game)}; solve gives its value")
-    chosen = strategy_for(game, strategy)
+    settings, chosen = Settings(**options), strategy_for(game, strategy)
     if not chosen.named:
         raise NoFormulaError(f"formula knows the named strategies, not {chosen.name}; solve gives its value")
-    if isinstance(game, Yakelin):
-        derived = yakelin.in_either(game, variable)
-    else:
-        derived = (hilo.in_suits if variable == "suits" else hilo.in_ranks)(game, chosen, options)
+    derived = route_for(game).formula(game, chosen, variable, settings)
+    if derived is None:
+        raise NoFormulaError(f"no formula is known for {name_of(game)}; solve gives its value")
     return _written(game, chosen.name, variable, derived)
 
 
-def _written(game: HigherLower | Yakelin, strategy: str, variable: str, derived: Derivation) -> Formula:
+def _written(game: Game, strategy: str, variable: str, derived: Derivation) -> Formula:
     import sympy
 
     cases, start, proof, condition = derived

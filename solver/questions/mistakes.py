@@ -8,9 +8,11 @@ from solver.base.errors import whole_number
 from solver.base.number import Number
 from solver.base.settings import Options
 from solver.engine.costs import Costly
-from solver.engine.routes import route_for
-from solver.model.game import Decision, Game, State, describe, step_of
+from solver.engine.route import route_for
+from solver.model.game import Game
+from solver.model.positions import describe, step_of
 from solver.model.result import Result, Table, exactness, listed, percent, to_json
+from solver.model.steps import Decision, State
 from solver.model.strategy import Strategy, StrategyLike, strategy_for
 from solver.questions.policy import Policy
 
@@ -81,10 +83,10 @@ def judge(policy: Policy, strategy: Strategy, top: int) -> Mistakes:
     game, zero = policy.game, Number.exact(0)
     if strategy.optimal:
         return Mistakes(game, strategy.name, zero, (), zero, {}, None, zero)
-    costs = route_for(game).costs(policy, game, strategy, top)
+    costs = route_for(game).costs(policy.engine, game, strategy, top)
     costliest = sorted(costs.costliest, key=lambda each: each.cost, reverse=True)[:top]
     steps = [step for each in costliest if isinstance(step := step_of(game, each.position), Decision)]
-    policy.engine.solve(after for step in steps for after in step.moves.values())  # in one sweep
+    policy.engine.values(after for step in steps for after in step.moves.values())  # in one sweep
     found = tuple(_mistake(policy, strategy, *pair) for pair in zip(costliest, steps, strict=True))
     by_turned = {turned: cost for turned, cost in sorted(costs.by_turned.items()) if cost}
     gap = Number.sum(costs.by_turned.values())

@@ -16,10 +16,12 @@ from solver.base.errors import FileError, HistoryError, StrategyError
 from solver.base.files import PathLike, as_cell, atomic, from_cell, read_text
 from solver.base.number import fraction_text
 from solver.base.settings import Options, Settings
-from solver.engine.routes import listed_engine
+from solver.engine.route import listed_engine
 from solver.model.cards import words
-from solver.model.game import Game, State, describe, following, key_of, start_of, title_of
+from solver.model.game import Game, title_of
+from solver.model.positions import describe, following, key_of, start_of
 from solver.model.result import Result, Table
+from solver.model.steps import State
 from solver.model.strategy import OPTIMAL, Strategy
 from solver.questions.advice import read
 
@@ -45,7 +47,7 @@ def write_policy(game: Game, output: PathLike, **options: Unpack[Options]) -> Po
             writer.writerow(COLUMNS)
         for number, node in enumerate(engine.nodes):
             if node.decision:
-                best, value = [move for move, _, _ in engine.chances(number)], engine.value[number]
+                best, value = [move for move, _, _ in engine.chances(number)], engine._value[number]
                 where = (title_of(game), engine.graph.history(number), describe(game, node.state))
                 row = (*where, best, fraction_text(value), float(value))
                 if as_csv:
@@ -82,7 +84,7 @@ def read_policy(game: Game, file: PathLike) -> Strategy:
                 raise HistoryError("an earlier row plays it otherwise" if targets else "it has no best move")
         except HistoryError as error:
             raise FileError(f"{file}, line {line}: {error}") from None
-    return Strategy(Path(file).name, _Listed(game, best), key_of)
+    return Strategy(Path(file).name, _Listed(game, best), key_of, sees="position")
 
 
 def _replay(game: Game, history: tuple[str, ...], states: dict[Any, State]) -> State:

@@ -15,7 +15,7 @@ from solver.base import cache
 from solver.base.errors import StrategyError
 from solver.base.number import Number
 from solver.base.settings import Options, Settings
-from solver.engine.routes import is_built_in, route_for
+from solver.engine.route import route_for
 from solver.model.game import Game, checked
 from solver.model.result import Result, Table
 from solver.model.strategy import Strategy, StrategyLike, strategy_for
@@ -133,7 +133,7 @@ def _solve_pass(games: Sequence[Game], strategy: Strategy, exact: bool, settings
 
 def _cacheable(game: Game, strategy: Strategy, settings: Settings) -> bool:
     """The user's own code may change at any time, so its results are never kept."""
-    return settings.cache and strategy.named and is_built_in(game)
+    return settings.cache and strategy.named and route_for(game).may_cache
 
 
 def _recall(game: Game, strategy: Strategy, exact: bool, settings: Settings) -> Solution | None:

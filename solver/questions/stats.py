@@ -1,13 +1,16 @@
 """How games end, for a game that has no statistics of its own."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, Unpack
 
 from solver.base.number import Number, fraction_text
-from solver.engine.general import Engine
+from solver.base.settings import Options, Settings
+from solver.engine.face import Engine
+from solver.engine.route import route_for
+from solver.model.game import Game, checked
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
+from solver.model.strategy import StrategyLike, strategy_for
 
 
 @dataclass(frozen=True)
@@ -36,14 +39,16 @@ class Endings(Result):
         return [{**self.heading(), **to_json(ending)} for ending in self.endings]
 
 
+def stats_of(game: Game, strategy: StrategyLike, **options: Unpack[Options]) -> Result:
+    route, chosen, settings = route_for(checked(game)), strategy_for(game, strategy), Settings(**options)
+    return route.stats(game, chosen, settings) or endings(route.engine(game, chosen, settings))
+
+
 def endings(engine: Engine) -> Endings:
-    chances, steps = defaultdict[tuple[Fraction, str], Fraction](Fraction), [Fraction(), Fraction()]
-    for number, visits in engine.reach({engine.start(): Fraction(1)}).items():
-        if end := engine.nodes[number].end:
-            chances[Fraction(end.payoff), end.how] += visits
-        else:
-            steps[engine.nodes[number].decision] += visits
-    found = (
-        Ending(how, payoff, Number.exact(p)) for (payoff, how), p in sorted(chances.items(), reverse=True)
-    )
-    return Endings(engine.game, engine.strategy.name, tuple(found), *map(Number.exact, steps))
+    outcomes = engine.outcomes()
+    found = [
+        Ending(how, payoff or Fraction(), Number.exact(p)) for (how, payoff), p in outcomes.endings.items()
+    ]
+    found.sort(key=lambda ending: (ending.payoff, ending.how), reverse=True)
+    lengths = Number.exact(outcomes.draws), Number.exact(outcomes.decisions)
+    return Endings(engine.game, engine.strategy.name, tuple(found), *lengths)

@@ -8,13 +8,13 @@ from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
 
 from solver import HigherLower, Yakelin, scored, solve, solve_all
 from solver.base.settings import Settings
-from solver.engine.general import Engine
+from solver.engine.general import GeneralEngine
 from solver.games.yakelin import route
 from solver.model.strategy import strategy_for
 
 
 def by_engine(game, strategy):
-    return Engine(game, strategy_for(game, strategy), Settings()).values([game.start()])[0]
+    return GeneralEngine(game, strategy_for(game, strategy), Settings()).values([game.start()])[0]
 
 
 def agree(game, strategies, brute=None):

@@ -18,7 +18,7 @@ from montecarlo.checking.samples import Sample, Setting, places, rounding
 from montecarlo.simulation import MOST_GAMES
 from solver.base.errors import FileError, NextcardError
 from solver.base.files import PathLike, from_cell
-from solver.engine.routes import is_built_in
+from solver.engine.route import is_built_in
 from solver.model.game import rules_of, users_code
 from solver.model.strategy import strategies_of, strategy_for
 

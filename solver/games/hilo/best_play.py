@@ -9,7 +9,8 @@ from solver.base.number import Number
 from solver.games.hilo.pocket import Pocket, best_pocket
 from solver.games.hilo.rules import HigherLower, Position
 from solver.games.hilo.strategies import LargerSide
-from solver.model.game import following, key_of, title_of
+from solver.model.game import title_of
+from solver.model.positions import following, key_of
 from solver.model.result import FrozenDict, Result, Table, listed, to_json
 from solver.model.strategy import Strategy
 from solver.questions.mistakes import Mistakes, judge, mistakes_table

@@ -14,12 +14,12 @@ from typing import Any
 
 from solver.base.errors import NoFormulaError, TooLargeError
 from solver.base.settings import Options, Settings
-from solver.engine.general import Engine
+from solver.engine.general import GeneralEngine
 from solver.games.hilo.counts import states_by_round, total
 from solver.games.hilo.rules import HigherLower, Position
-from solver.model.game import Decision
+from solver.model.derivation import Derivation, Expression, evaluate, symbol, widened
+from solver.model.steps import Decision
 from solver.model.strategy import Strategy
-from solver.questions.derivation import Derivation, Expression, evaluate, symbol, widened
 from solver.questions.solve import solve
 
 MOST_CARDS = 24  # turned in one game: the degree of the formula
@@ -40,13 +40,13 @@ def in_suits(game: HigherLower, strategy: Strategy, options: Options) -> Derivat
     vast = replace(game, suits=base)
     _refuse_if_large(vast, strategy)
     last_call = _LastCall(vast, strategy)
-    engine = Engine(vast, strategy, Settings(**options), last_call)
+    engine = GeneralEngine(vast, strategy, Settings(**options), last_call)
     (value,) = engine.values([vast.start()])
     scale = coins * _deals(game, vast.cards, turned)
 
     start = least = _smallest(game, game.ranks, turned)
     if strategy.optimal:
-        pairs = ([engine.value[child] for child in node.children] for node in engine.nodes if node.decision)
+        pairs = (engine.move_values(at).values() for at in engine.choices())
         for margin in last_call.margins | {abs(first - second) for first, second in pairs}:
             start = _never_negative_from(_digits(margin * scale, base), start)
     elif strategy.name == "counting":  # it compares multiples of the suits, less the few cards seen

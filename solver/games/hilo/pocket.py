@@ -10,11 +10,11 @@ from fractions import Fraction
 
 from solver.base.number import Number
 from solver.base.settings import Settings
-from solver.engine.routes import route_for
+from solver.engine.route import route_for
 from solver.games.hilo.rules import HigherLower, Position
 from solver.games.hilo.strategies import Threshold
 from solver.model.cards import rank_name
-from solver.model.game import following
+from solver.model.positions import following
 from solver.model.result import listed
 from solver.model.strategy import Strategy
 

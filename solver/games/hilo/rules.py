@@ -7,8 +7,10 @@ from itertools import pairwise
 from typing import ClassVar, Literal, NamedTuple
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
+from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import listable, rank_name, read_card, words
-from solver.model.game import Decision, Draw, End, Step, rule
+from solver.model.game import rule
+from solver.model.steps import Decision, Draw, End, Step
 from solver.model.strategy import Strategy
 
 MOVES = ("keep", "swap", "aces-high", "aces-low", "higher", "lower")
@@ -54,7 +56,7 @@ class Position(NamedTuple):
 
 
 @dataclass(frozen=True)
-class HigherLower:
+class HigherLower(BuiltIn):
     """Call each next card higher or lower than the one showing. docs/rules.md explains each rule."""
 
     name: ClassVar[str] = "hilo"
@@ -94,6 +96,21 @@ class HigherLower:
     @property
     def last_call(self) -> int:
         return self.cards - 1 if self.rounds == "all" else self.rounds
+
+    @property
+    def payoff_range(self) -> PayoffRange:
+        return WON_OR_LOST if self.goal == "win" else PayoffRange(0, self.last_call)
+
+    def nearby(self, rule: str) -> list[object] | None:
+        if rule == "rounds":
+            return [self.last_call - 1, self.last_call + 1]
+        if rule != "swap_before":
+            return None
+        calls = self.swap_before
+        shifted = [tuple(sorted({*calls, call + step} - {call})) for call in calls for step in (-1, 1)]
+        fewer = [tuple(other for other in calls if other != call) for call in calls]
+        every = tuple(range(1, min(self.last_call, 12) + 1))
+        return list(dict.fromkeys([(), (1,), *fewer, *shifted, every]))
 
     @property
     def strategies(self) -> dict[str, Strategy]:

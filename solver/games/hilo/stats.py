@@ -1,17 +1,18 @@
 """How games of higher or lower go and end: by round, by first card and by starting card."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from typing import Any
 
 from solver.base.number import Number
-from solver.engine.general import Engine
+from solver.engine.general import GeneralEngine, Reached
 from solver.games.hilo.kernel.calls import Calls
-from solver.games.hilo.rules import ENDINGS, HigherLower
+from solver.games.hilo.rules import ENDINGS, HigherLower, Position
 from solver.model.cards import rank_name
+from solver.model.positions import following
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 
 Events = dict[tuple[str, int], Fraction]  # (how it ended, or "right" for a right call; the round) -> chance
@@ -89,21 +90,22 @@ class HigherLowerStats(Result):
         ]
 
 
-def by_card(engine: Engine, game: HigherLower) -> HigherLowerStats:
+def by_card(engine: GeneralEngine, game: HigherLower) -> HigherLowerStats:
     reach = engine.kernel.reach(stakes=False) if isinstance(engine.kernel, Calls) else None
 
     @cache  # without a swap, first cards are starting cards
-    def events(start: frozenset[tuple[int, Fraction]]) -> Events:
-        visits = engine.reach(dict(start))
-        leaves = engine.leaves(visits)
-        return _sum([_engine_events(engine, game, visits), reach.events(leaves) if reach and leaves else {}])
+    def events(start: frozenset[tuple[Position, Fraction]]) -> Events:
+        visits, leaves = engine.visits(dict(start)), engine.leaves(dict(start))
+        return _sum([_engine_events(game, visits), reach.events(leaves) if reach and leaves else {}])
 
-    first, starting = (defaultdict[int, dict[int, Fraction]](lambda: defaultdict(Fraction)) for _ in range(2))
-    for first_rank, rank, node, chance in _openings(engine, game):
-        first[first_rank][node] += chance
-        starting[rank][node] += chance
+    first, starting = (
+        defaultdict[int, dict[Position, Fraction]](lambda: defaultdict(Fraction)) for _ in range(2)
+    )
+    for first_rank, at, chance in _openings(engine, game):
+        first[first_rank][at] += chance
+        starting[at.showing][at] += chance
     by_first, by_starting = (
-        {rank_name(rank): events(frozenset(nodes.items())) for rank, nodes in sorted(group.items())}
+        {rank_name(rank): events(frozenset(starts.items())) for rank, starts in sorted(group.items())}
         for group in (first, starting)
     )
     total = _sum(list(by_first.values()))
@@ -115,20 +117,27 @@ def by_card(engine: Engine, game: HigherLower) -> HigherLowerStats:
     return HigherLowerStats(game, engine.strategy.name, _outcomes(game, "any", total), tuple(rounds), *cards)
 
 
-def _openings(engine: Engine, game: HigherLower) -> Iterator[tuple[int, int, int, Fraction]]:
-    """Each (first card, starting card, node, chance) once the first swap is settled."""
-    rank_of = {rank_name(rank): rank for rank in range(1, game.ranks + 1)}
-    for first, dealt, chance in engine.chances(engine.start()):
-        offered = engine.nodes[dealt].state.phase == "offer"
-        for move, node, share in engine.chances(dealt) if offered else [("keep", dealt, Fraction(1))]:
-            for card, after, odds in engine.chances(node) if move == "swap" else [(first, node, Fraction(1))]:
-                yield rank_of[first], rank_of[card], after, chance * share * odds
+def _openings(engine: GeneralEngine, game: HigherLower) -> Iterator[tuple[int, Position, Fraction]]:
+    """Each (first card, position, chance) once the first swap is settled."""
+    if engine.strategy.optimal:
+        engine.value()  # in one sweep
+    for dealt, chance in _turned(game, game.start()):
+        if dealt.phase != "offer":
+            yield dealt.showing, dealt, chance
+            continue
+        for move, share in engine.plays(dealt).items():
+            at = following(game, dealt)[move]
+            for after, odds in _turned(game, at) if move == "swap" else [(at, Fraction(1))]:
+                yield dealt.showing, after, chance * share * odds
 
 
-def _engine_events(engine: Engine, game: HigherLower, visits: Mapping[int, Fraction]) -> Events:
+def _turned(game: HigherLower, at: Position) -> list[tuple[Position, Fraction]]:
+    return [(to, Fraction(at.unseen[to.showing - 1], sum(at.unseen))) for to in following(game, at).values()]
+
+
+def _engine_events(game: HigherLower, visits: Sequence[Reached]) -> Events:
     found: Events = defaultdict(Fraction)
-    for number, count in visits.items():
-        at = engine.nodes[number].state
+    for at, count, _ in visits:
         if at.phase in ENDINGS:
             found[at.phase, at.calls] += count
         elif at.phase in ("higher", "lower"):

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 
 from solver.games.hilo.rules import OPENING, HigherLower, Position
-from solver.model.game import key_of
+from solver.model.positions import key_of
 from solver.model.strategy import Chooser, Lottery, Strategy
 
 PAIRS = {"offer": ("keep", "swap"), "aces": ("aces-high", "aces-low"), "call": ("higher", "lower")}

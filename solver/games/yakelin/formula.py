@@ -6,7 +6,7 @@ unless it is won, is therefore lost with chance (1 − 1/N)(1 − 1/(N − 1)) .
 
 from solver.base.errors import NoFormulaError
 from solver.games.yakelin.rules import Yakelin
-from solver.questions.derivation import Derivation, symbol
+from solver.model.derivation import Derivation, symbol
 
 
 def in_either(game: Yakelin, variable: str) -> Derivation:

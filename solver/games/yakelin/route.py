@@ -2,30 +2,31 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import Settings
 from solver.engine.costs import Costs
-from solver.engine.general import Engine
-from solver.engine.route import Route, Solved
-from solver.games.yakelin import stats, strategies
+from solver.engine.face import Engine
+from solver.engine.general import GeneralEngine
+from solver.engine.route import BuiltInRoute, Solved
+from solver.games.yakelin import formula, stats, strategies
+from solver.games.yakelin.best_play import summary
 from solver.games.yakelin.kernel import memory
 from solver.games.yakelin.kernel.lanes import Lane, first_lane, reachable
 from solver.games.yakelin.rules import Yakelin
+from solver.games.yakelin.states import state_counts
+from solver.model.derivation import Derivation
 from solver.model.game import title_of
 from solver.model.result import Result
 from solver.model.strategy import Strategy, unreduced
-
-if TYPE_CHECKING:
-    from solver.questions.policy import Policy
+from solver.questions.policy import Policy
 
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
 PASS_BYTES = 5_000_000_000  # sharing a pass among more caps than fit in this gains little
 
 
-class YakelinRoute(Route[Yakelin]):
+class YakelinRoute(BuiltInRoute[Yakelin]):
     def family(self, game: Yakelin) -> Hashable:
         return replace(game, table=1)
 
@@ -66,14 +67,14 @@ class YakelinRoute(Route[Yakelin]):
         memory.refuse_huge(game, settings)
         return memory.states(game, _lanes([game]))
 
-    def engine(self, game: Yakelin, strategy: Strategy, settings: Settings) -> Engine:
+    def engine(self, game: Yakelin, strategy: Strategy, settings: Settings) -> GeneralEngine:
         if not strategy.optimal:
             _refuse_slow(game, strategy, settings)
         if game.cards <= TINY or not strategy.optimal:
-            return super().engine(game, strategy, settings)
+            return GeneralEngine(game, strategy, settings)
         from solver.games.yakelin.kernel.lookahead import Lookahead
 
-        return Engine(game, strategy, settings, Lookahead(game, settings))
+        return GeneralEngine(game, strategy, settings, Lookahead(game, settings))
 
     def stats(self, game: Yakelin, strategy: Strategy, settings: Settings) -> Result:
         if game.cards <= TINY or not _has_kernel(strategy):
@@ -83,17 +84,21 @@ class YakelinRoute(Route[Yakelin]):
         tallies = reach.tallies(_as_played(game, strategy), strategy, settings)
         return stats.from_tallies(game, strategy.name, tallies)
 
-    def costs(self, policy: "Policy", game: Yakelin, strategy: Strategy, top: int) -> Costs:
+    def costs(self, best: Engine, game: Yakelin, strategy: Strategy, top: int) -> Costs:
         if game.cards <= TINY or not _has_kernel(strategy):
-            return super().costs(policy, game, strategy, top)
+            return super().costs(best, game, strategy, top)
         from solver.games.yakelin.kernel import reach
 
-        return reach.costs(game, strategy, top, policy.settings)
+        return reach.costs(game, strategy, top, best.settings)
 
-    def best_play(self, policy: "Policy", game: Yakelin, top: int) -> Result:
-        from solver.games.yakelin.best_play import summary
+    def best_play(self, best: Engine, game: Yakelin, top: int) -> Result:
+        return summary(Policy._of(best), game, top)
 
-        return summary(policy, game, top)
+    def states(self, game: Yakelin) -> Result:
+        return state_counts(game)
+
+    def formula(self, game: Yakelin, strategy: Strategy, variable: str, settings: Settings) -> Derivation:
+        return formula.in_either(game, variable)
 
 
 def _has_kernel(strategy: Strategy) -> bool:

@@ -8,8 +8,10 @@ from itertools import permutations
 from typing import ClassVar, NamedTuple
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
+from solver.model.built_in import BuiltIn
 from solver.model.cards import Card, listable, read_card, suit_name, words
-from solver.model.game import Decision, Draw, End, Step, rule
+from solver.model.game import rule
+from solver.model.steps import Decision, Draw, End, Step
 from solver.model.strategy import Strategy
 
 PICTURES = range(11, 14)
@@ -25,7 +27,7 @@ class Position(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Yakelin:
+class Yakelin(BuiltIn):
     """Name the next card before the table runs out. docs/rules.md explains each rule."""
 
     name: ClassVar[str] = "yakelin"

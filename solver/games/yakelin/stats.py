@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from solver.base.number import Number
-from solver.engine.general import Engine
+from solver.engine.general import GeneralEngine
 from solver.games.yakelin.rules import PICTURES, Yakelin
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 from solver.model.strategy import unreduced
@@ -92,14 +92,13 @@ def from_tallies(
     return YakelinStats(game, strategy, *endings, total.turned, given_win, *hits, pictures, tuple(lengths))
 
 
-def by_engine(engine: Engine, game: Yakelin) -> YakelinStats:
+def by_engine(engine: GeneralEngine, game: Yakelin) -> YakelinStats:
     turns = [dict.fromkeys(Tally._fields, Fraction()) for _ in range(game.cards)]
     pictures = Fraction()
-    for number, visits in engine.reach({engine.start(): Fraction(1)}).items():
-        node = engine.nodes[number]
-        at, turned = node.state, game.cards - len(node.state.unseen)
-        if node.end:
-            turns[turned - (node.end.how != "no legal guess")][node.end.how.replace(" ", "_")] += visits
+    for at, visits, end in engine.visits():
+        turned = game.cards - len(at.unseen)
+        if end:
+            turns[turned - (end.how != "no legal guess")][end.how.replace(" ", "_")] += visits
         elif at.phase == "turn":
             each, wrong = visits / len(at.unseen), at.unseen - {at.last}
             turns[turned]["turned"] += visits

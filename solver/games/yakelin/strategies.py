@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from solver.base.errors import StrategyError, one_line
 from solver.games.yakelin.rules import Position, Yakelin
 from solver.model.cards import Card
-from solver.model.game import Game, key_of, name_of
+from solver.model.game import Game, name_of
+from solver.model.positions import key_of
 from solver.model.strategy import GIVE_UP, Strategy
 
 T = TypeVar("T")

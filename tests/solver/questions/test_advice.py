@@ -21,7 +21,7 @@ from solver import (
 )
 from solver.games.yakelin import route
 from solver.games.yakelin.kernel import lookahead
-from solver.model.game import following
+from solver.model.positions import following
 
 
 def decisions(game, seed):

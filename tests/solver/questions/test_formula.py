@@ -13,7 +13,7 @@ import sympy
 from solver import HigherLower, Yakelin, formula, solve
 from solver.base.errors import NoFormulaError, RulesError, TooLargeError
 from solver.games.hilo.formula import _never_negative_from
-from solver.questions.derivation import evaluate
+from solver.model.derivation import evaluate
 
 STRATEGIES = ("random", "simple", "counting", "optimal")
 NO_SWAP = {"swap_before": ()}

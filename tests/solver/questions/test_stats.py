@@ -6,7 +6,7 @@ from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
 
 from solver import HigherLower, Number, Yakelin, solve, stats
 from solver.base.settings import Settings
-from solver.engine.general import Engine
+from solver.engine.general import GeneralEngine
 from solver.games.hilo.stats import by_card
 from solver.games.yakelin.kernel import reach
 from solver.games.yakelin.stats import from_tallies
@@ -29,7 +29,7 @@ def test_hilo_kernel_equals_the_engine_on_real_positions(seed):
     for name in HILO_STRATEGIES:
         found = stats(game, name)
         unreduced = Strategy(name, strategy_for(game, name).choose)
-        assert found == by_card(Engine(game, unreduced, Settings()), game)
+        assert found == by_card(GeneralEngine(game, unreduced, Settings()), game)
         overall = found.overall
         assert overall.chance == overall.win + overall.wrong_call + overall.tie == ONE
         assert solve(game, name).value == (overall.win if game.goal == "win" else overall.right_calls)
@@ -37,7 +37,7 @@ def test_hilo_kernel_equals_the_engine_on_real_positions(seed):
 
 def test_hilo_counts_of_several_limbs():
     game = HigherLower(ranks=3, suits=8, rounds="all", lives=2, swap_before=(1, 9))
-    assert stats(game) == by_card(Engine(game, strategy_for(game, "optimal"), Settings()), game)
+    assert stats(game) == by_card(GeneralEngine(game, strategy_for(game, "optimal"), Settings()), game)
 
 
 def test_hilo_first_round_by_hand():

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from solver.engine.general import GeneralEngine
 from solver.games.hilo.kernel.calls import Calls
 from solver.games.hilo.kernel.decks import Automaton, Layer, locate_real
 from solver.games.hilo.kernel.lanes import BEST
@@ -44,7 +45,7 @@ _EMPTY = Leans(
 
 
 def leans_of(policy: "Policy", game: HigherLower) -> Leans:
-    calls = policy.engine.kernel
+    calls = _engine(policy).kernel
     if not isinstance(calls, Calls):
         return _EMPTY._replace(lives=game.lives, replaced=_replaced(policy, game))
     plan = calls.checked_plan(opening(game), kept=2)
@@ -76,6 +77,11 @@ def leans_of(policy: "Policy", game: HigherLower) -> Leans:
     )
 
 
+def _engine(policy: "Policy") -> GeneralEngine:
+    assert isinstance(policy.engine, GeneralEngine)
+    return policy.engine
+
+
 def _lean(policy: "Policy", at: Position) -> int:
     best, (first, second) = policy.best(at), PAIRS[at.phase]
     return (first in best) - (second in best)
@@ -83,9 +89,9 @@ def _lean(policy: "Policy", at: Position) -> int:
 
 def _opening(policy: "Policy", game: HigherLower) -> Array:
     table = np.zeros((2, game.ranks + 1, game.ranks + 1), np.int8)
-    policy.engine.solve([game.start()])
-    for at in [node.state for node in policy.engine.nodes if node.decision and not node.state.calls]:
-        if at.phase != "call":
+    policy.engine.value()
+    for at in _engine(policy).choices():
+        if at.phase != "call" and not at.calls:
             gone = (
                 rank for rank, left in enumerate(at.unseen, 1) if left + (rank == at.showing) < game.suits
             )
@@ -94,7 +100,7 @@ def _opening(policy: "Policy", game: HigherLower) -> Array:
 
 
 def _replaced(policy: "Policy", game: HigherLower) -> Array:
-    policy.engine.solve([game.start()])
+    policy.engine.value()
     table = np.zeros((3, 3, game.ranks + 1, game.last_call, min(game.lives, game.last_call)), np.int8)
     for index in product(range(3), range(3), range(1, game.ranks + 1), *map(range, table.shape[3:])):
         decision, aces, showing, calls, lost = index

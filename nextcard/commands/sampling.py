@@ -1,0 +1,74 @@
+"""`simulate` and `check`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from montecarlo.checking.judge import ALPHA
+from nextcard.cluster import cluster
+from nextcard.commands.app import ONE_STRATEGY, Scheduler, Seed, Strategies, command, count
+from nextcard.options import Answer, Asked
+from solver import RulesError
+
+
+@command()
+def simulate(
+    asked: Asked,
+    strategy: Strategies = "optimal",
+    games: Annotated[int, typer.Option(metavar="N", parser=count, help="Games to play.")] = 1_000_000,
+    seed: Seed = None,
+    estimator: Annotated[
+        str, typer.Option(metavar="plain|weighted", help="weighted measures rare wins.")
+    ] = "plain",
+    output: Annotated[str | None, typer.Option(metavar="FILE", help="Write a CSV row for each game.")] = None,
+    scheduler: Scheduler = None,
+) -> Answer:
+    """What do real shuffles give?"""
+    from montecarlo import simulate
+
+    pairs = asked.pairs(strategy)
+    if output is not None and len(pairs) > 1:
+        raise RulesError("--output takes one set of rules and one strategy")
+    how: dict[str, Any] = {"games": games, "seed": seed, "estimator": estimator, "output": output}
+    with cluster(scheduler) as executor:
+        return [simulate(*pair, executor=executor, **how, **asked.options) for pair in pairs]
+
+
+@command()
+def check(
+    asked: Asked,
+    strategy: Annotated[
+        str, typer.Option(metavar="NAME", help=f"What the simulation played. {ONE_STRATEGY}")
+    ],
+    file: Annotated[
+        str | None, typer.Argument(metavar="[FILE]", help="A row a setting, or a row a game.")
+    ] = None,
+    wins: Annotated[int | None, typer.Option(metavar="W", help="Games won.")] = None,
+    rate: Annotated[
+        str | None, typer.Option(metavar="R", help="The win rate as printed: 0.285 or 28.5%.")
+    ] = None,
+    games: Annotated[
+        int | None, typer.Option(metavar="N", parser=count, help="Games played, in each row.")
+    ] = None,
+    alpha: Annotated[float, typer.Option(metavar="A", help="The false-alarm rate.")] = ALPHA,
+    column: Annotated[
+        list[str] | None, typer.Option(metavar="HEADER=MEANING", help="How to read a column.")
+    ] = None,
+    scheduler: Scheduler = None,
+) -> Answer:
+    """Is this simulation right? If not, what is it playing?"""
+    from montecarlo import check
+
+    if odd := [text for text in column or () if "=" not in text]:
+        raise RulesError(f"--column must be HEADER=MEANING, not {odd[0]!r}")
+    columns = {header: meaning for header, _, meaning in (text.rpartition("=") for text in column or ())}
+    data: dict[str, Any] = {
+        "wins": wins,
+        "rate": rate,
+        "games": games,
+        "alpha": alpha,
+        "columns": columns or None,
+    }
+    with cluster(scheduler) as executor:
+        game, played = asked.game("check"), asked.strategy(strategy, "check")
+        return check(game, played, file, executor=executor, **data, **asked.options)

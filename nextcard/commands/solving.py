@@ -1,0 +1,42 @@
+"""`solve` and `stats`."""
+
+from typing import Annotated
+
+import typer
+
+import solver
+from nextcard.cluster import cluster
+from nextcard.commands.app import Plot, Scheduler, Strategies, command
+from nextcard.options import Answer, Asked
+from nextcard.plots import plotting
+from solver.questions.comparison import read_payout
+
+
+@command()
+def solve(
+    asked: Asked,
+    strategy: Strategies = "optimal",
+    exact: Annotated[
+        bool, typer.Option("--exact", metavar=" ", help="A fraction even where that takes minutes.")
+    ] = False,
+    payout: Annotated[str | None, typer.Option(metavar="X", help="Price a bet that pays X for 1.")] = None,
+    plot: Plot = None,
+    scheduler: Scheduler = None,
+) -> Answer:
+    """What is the exact value?"""
+    strategies = asked.strategies(strategy)
+    if payout is not None:
+        read_payout(payout, asked.games[0])
+    with plotting(plot) as draw, cluster(scheduler) as executor:
+        solutions = solver.solve_all(asked.games, strategies, exact=exact, executor=executor, **asked.options)
+        draw([answer := solver.Comparison(solutions, payout)])
+    return answer
+
+
+@command()
+def stats(asked: Asked, strategy: Strategies = "optimal", plot: Plot = None) -> Answer:
+    """How do games go and end?"""
+    pairs = asked.pairs(strategy)
+    with plotting(plot, len(pairs)) as draw:
+        draw(results := [solver.stats(*pair, **asked.options) for pair in pairs])
+    return results

@@ -1,0 +1,50 @@
+"""`states`, `formula` and `export`."""
+
+from typing import Annotated
+
+import typer
+
+import solver
+from nextcard.commands.app import ONE_STRATEGY, STRATEGIES, command
+from nextcard.options import Answer, Asked
+from solver.model.result import Table
+from solver.questions.formula import Formula
+
+
+@command()
+def states(asked: Asked) -> Answer:
+    """How many states are there?"""
+    return [solver.states(game, **asked.options) for game in asked.games]
+
+
+class _Latex(Formula):
+    def tables(self) -> list[Table]:
+        return [Table(notes=[self.latex])]
+
+
+@command()
+def formula(
+    asked: Asked,
+    strategy: Annotated[str, typer.Option(metavar="NAMES", help=f"{STRATEGIES}.")] = "optimal",
+    variable: Annotated[str, typer.Option("--in", metavar="suits|ranks", help="The variable.")] = "suits",
+    latex: Annotated[
+        bool,
+        typer.Option("--latex", metavar=" ", help="Print only the formula, as LaTeX. JSON always has it."),
+    ] = False,
+) -> Answer:
+    """Is there a closed form?"""
+    found = [solver.formula(*pair, variable, **asked.options) for pair in asked.pairs(strategy)]
+    return [_Latex(**vars(each)) if latex else each for each in found]
+
+
+@command()
+def export(
+    asked: Asked,
+    output: Annotated[str, typer.Option(metavar="FILE", help="Storm's .drn, or scipy's .npz.")],
+    strategy: Annotated[
+        str | None, typer.Option(metavar="NAME", help=f"Write its chain. {ONE_STRATEGY}")
+    ] = None,
+) -> Answer:
+    """Give me the Markov chain, or without --strategy the decision process."""
+    played = None if strategy is None else asked.strategy(strategy, "export")
+    return [solver.export(asked.game("export"), output, strategy=played, **asked.options)]
