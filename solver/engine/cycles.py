@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from solver.base.errors import GameError
 from solver.engine.graph import Graph, Node
-from solver.model.game import name_of
+from solver.model.game import minimises, name_of
 from solver.model.positions import describe
 
 Steps = Mapping[int, Sequence[tuple[int, Fraction]]]  # node -> (child, chance)
@@ -32,26 +32,29 @@ def solve(graph: Graph, component: list[int], value: dict[int, Fraction]) -> dic
     steps = {number: [(c, p) for _, c, p in node.chances()] for number, node in nodes.items() if node.weights}
     choices = {number: node.children for number, node in nodes.items() if not node.weights}
     changes = {number: min(moves, key=lambda c: distance.get(c, 0)) for number, moves in choices.items()}
+    sign = -1 if minimises(graph.game) else 1
+    gains = {number: sign * (node.gain or 0) for number, node in nodes.items()}
     while True:
         graph.settings.report("Solving cycles", len(value), len(graph.nodes))
         steps |= {number: [(child, Fraction(1))] for number, child in changes.items()}
+        if stuck := nodes.keys() - _distances({n: [c for c, _ in steps[n]] for n in nodes}).keys():
+            where = describe(graph.game, nodes[min(stuck)].state)
+            raise GameError(f"{name_of(graph.game)} can gain for ever, by a loop from {where}")
         inside = [(n, c, p) for n in nodes for c, p in steps[n] if c in nodes]
         leaving = {n: sum((p * value[c] for c, p in steps[n] if c not in nodes), Fraction()) for n in nodes}
-        value.update(_fixed_point(inside, leaving))
-        if not (changes := _improvements(component, choices, steps, value)):
+        value.update(_fixed_point(inside, {n: leaving[n] + gains[n] for n in nodes}))
+        if not (changes := _improvements(choices, steps, value)):
             return _looping(nodes, value)
 
 
 def _improvements(
-    component: list[int], choices: Mapping[int, Sequence[int]], steps: Steps, value: dict[int, Fraction]
+    choices: Mapping[int, Sequence[int]], steps: Steps, value: dict[int, Fraction]
 ) -> dict[int, int]:
-    """Strictly better moves. Each gain is passed on at once, both ways, or it would spread a step a solve."""
+    """Strictly better moves."""
     changes = {}
-    for number in (*reversed(component), *component):
-        if number not in choices:
-            value[number] = sum((p * value[child] for child, p in steps[number]), Fraction())
-        elif value[best := max(choices[number], key=value.__getitem__)] > value[number]:
-            changes[number], value[number] = best, value[best]
+    for number, moves in choices.items():
+        if value[best := max(moves, key=value.__getitem__)] > value[number]:
+            changes[number] = best
     return changes
 
 

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from solver.base.number import Number
 from solver.base.settings import Settings
@@ -17,7 +17,7 @@ from solver.engine import cycles
 from solver.engine.costs import Costly, Costs
 from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
 from solver.engine.graph import Graph, components
-from solver.model.game import Game
+from solver.model.game import Game, minimises
 from solver.model.positions import following, start_of
 from solver.model.steps import End, State
 from solver.model.strategy import Strategy
@@ -45,6 +45,7 @@ class GeneralEngine(Engine):
     ) -> None:
         super().__init__(game, strategy, settings)
         self.kernel = kernel
+        self._sign = -1 if minimises(game) else 1  # values are kept as if to be made greatest
         self.graph = Graph(game, strategy, settings, kernel.covers if kernel else None)
         self.nodes = self.graph.nodes
         self._value: dict[int, Fraction] = {}
@@ -65,13 +66,16 @@ class GeneralEngine(Engine):
         order = self._order[self._solved :]
         leaves = [number for number, *_ in order if not (nodes[number].children or nodes[number].end)]
         if self.kernel and leaves:
-            value.update(zip(leaves, self.kernel.values([nodes[n].state for n in leaves]), strict=True))
+            found = self.kernel.values([nodes[n].state for n in leaves])
+            value.update(zip(leaves, (self._sign * each for each in found), strict=True))
         for done, component in enumerate(order, 1):
             node = nodes[number := component[0]]
             if cycles.is_cycle(nodes, component):
                 self._looping.update(cycles.solve(self.graph, component, value))
             elif node.end:
-                value[number] = Fraction(node.end.payoff)
+                value[number] = Fraction(self._sign * node.end.payoff)
+            elif node.gain:
+                value[number] = self._sign * node.gain + value[node.children[0]]
             elif node.weights:
                 value[number] = _mean(node.weights, [value[child] for child in node.children])
             elif node.children:
@@ -87,7 +91,7 @@ class GeneralEngine(Engine):
         return (self.solve if needs_values else self.add)([start_of(self.game)])[0]
 
     def values(self, states: Iterable[State]) -> list[Fraction]:
-        return [self._value[number] for number in self.solve(states)]
+        return [self._sign * self._value[number] for number in self.solve(states)]
 
     def is_best(self, number: int, child: int) -> bool:
         return self._value[child] == self._value[number] and child not in self._looping.get(number, ())
@@ -163,6 +167,8 @@ class GeneralEngine(Engine):
 
     @property
     def is_chance(self) -> bool:
+        if any(node.gain for node in self.nodes):
+            return False
         return all(node.end.payoff in (0, 1) for node in self.nodes if node.end)
 
     def best(self, position: State) -> tuple[str, ...]:
@@ -175,7 +181,8 @@ class GeneralEngine(Engine):
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
         endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
         mean = mean_square = draws = decisions = Fraction()
-        for number, visits in self._reach(starts).items():
+        reach = self._reach(starts)
+        for number, visits in reach.items():
             node = self.nodes[number]
             if node.end:
                 endings[node.end.how, Fraction(node.end.payoff)] += visits
@@ -183,9 +190,53 @@ class GeneralEngine(Engine):
                 mean_square += visits * node.end.payoff**2
             elif node.decision:
                 decisions += visits
-            else:
+            elif node.gain is None:
                 draws += visits
+            else:
+                mean += visits * node.gain
+                mean_square += visits * node.gain * (2 * self._sign * self._value[number] - node.gain)
+        if any(self.nodes[number].gain for number in reach):
+            endings = self._endings(starts or {start_of(self.game): Fraction(1)}, reach)
         return Outcomes(dict(endings), mean, mean_square, draws, decisions)
+
+    def _endings(self, starts: Starts, reach: dict[int, Fraction]) -> Any:
+        """Carry forward the chance of each sum of gains."""
+        sums = defaultdict[int, Any](lambda: defaultdict(Fraction))
+        endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
+        for number, chance in zip(self.add(starts), starts.values(), strict=True):
+            sums[number][Fraction()] += chance
+        for whole in reversed(self._order):
+            component = [number for number in whole if number in reach]
+            steps = {number: [(child, p) for _, child, p in self.chances(number)] for number in component}
+            if component and cycles.is_cycle(self.nodes, whole):
+                queue = [(n, total) for n in component for total in sums[n]]
+                seen, most = set(queue), len(queue) * len(component)
+                for n, total in queue:
+                    onward = {
+                        (c, total + (self.nodes[n].gain or 0)) for c, _ in steps[n] if c in steps
+                    } - seen
+                    seen |= onward
+                    queue += onward
+                    if len(queue) > most:
+                        for number, visits in reach.items():
+                            if end := self.nodes[number].end:
+                                endings[end.how, None] += visits
+                        return {key: chance for key, chance in endings.items() if key[1] is None}
+                pairs: Any = {
+                    (n, total): [((c, total + (self.nodes[n].gain or 0)), p) for c, p in steps[n]]
+                    for n, total in queue
+                }
+                for (n, total), visits in cycles.visits(pairs, {k: sums[k[0]][k[1]] for k in pairs}).items():  # type: ignore[misc]
+                    sums[n][total] = visits
+            for number in component:
+                node = self.nodes[number]
+                for total, visits in sums.pop(number).items():
+                    if node.end:
+                        endings[node.end.how, total + node.end.payoff] += visits
+                    for child, chance in steps[number]:
+                        if child not in steps:
+                            sums[child][total + (node.gain or 0)] += visits * chance
+        return endings
 
     def decisions(self, top: int) -> Decisions:
         reach = {n: count for n, count in self._reach(None).items() if self.nodes[n].decision}
@@ -200,7 +251,7 @@ class GeneralEngine(Engine):
         moves = {number: following(self.game, nodes[number].state) for number in reach}
         values = iter(best.values(after for choices in moves.values() for after in choices.values()))
         for number, choices in moves.items():
-            q = {move: next(values) for move in choices}
+            q = {move: self._sign * next(values) for move in choices}
             loss = max(q.values()) - sum(chance * q[move] for move, _, chance in nodes[number].chances())
             costs.decisions += 0 if nodes[number].end else reach[number]  # giving up is no move
             if loss:

@@ -8,7 +8,7 @@ from solver.base.errors import TooLargeError
 from solver.base.settings import Settings, resident_memory, size_text
 from solver.model.game import Game, title_of, unhashable
 from solver.model.positions import describe, step_of
-from solver.model.steps import Decision, Draw, End, State
+from solver.model.steps import Decision, Draw, End, Gain, State
 from solver.model.strategy import GAVE_UP, Strategy
 
 
@@ -21,6 +21,7 @@ class Node:
     label: str  # the move or card that led here from the parent
     decision: bool = False
     end: End | None = None
+    gain: int | Fraction | None = None
     labels: tuple[str, ...] = ()
     children: tuple[int, ...] = ()
     weights: tuple[int | Fraction, ...] = ()  # empty where the best move is still to be chosen
@@ -63,13 +64,13 @@ class Graph:
         while (node := self.nodes[number]).parent >= 0:
             labels.append(node.label)
             number = node.parent
-        return labels[::-1]
+        return [label for label in reversed(labels) if label]
 
     def cards_turned(self, number: int) -> int:
         """The draws in a node's history."""
         turned = 0
         while (number := self.nodes[number].parent) >= 0:
-            turned += not self.nodes[number].decision
+            turned += not self.nodes[number].decision and self.nodes[number].gain is None
         return turned
 
     def _find(self, state: State, parent: int, label: str) -> int:
@@ -96,6 +97,8 @@ class Graph:
             case End():
                 node.end = step
                 return
+            case Gain(amount, then):
+                node.gain, node.labels, node.weights, following = amount, ("",), (1,), [then]
             case Draw(cards):
                 node.labels = tuple(cards)
                 node.weights, following = zip(*cards.values(), strict=True)
