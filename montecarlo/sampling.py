@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 
@@ -36,16 +36,16 @@ class _Run:
     def chunks(self) -> int:
         return -(-self.games // self.size)
 
-    def play(self, dealer: Dealer, start: int, stop: int) -> Chunks:
+    def play(self, dealer: Dealer[Any], start: int, stop: int) -> Chunks:
         return [self._chunk(dealer, index) for index in range(start, min(stop, self.chunks))]
 
-    def _chunk(self, dealer: Dealer, index: int) -> tuple[Tally, str]:
+    def _chunk(self, dealer: Dealer[Any], index: int) -> tuple[Tally, str]:
         seed = np.random.SeedSequence(self.seed, spawn_key=(index,))
         return dealer.play(seed, min(self.size, self.games - index * self.size), self.rows)
 
 
 def sample(
-    dealer: Dealer, games: int, seed: int, executor: Executor | None = None, file: IO[str] | None = None
+    dealer: Dealer[Any], games: int, seed: int, executor: Executor | None = None, file: IO[str] | None = None
 ) -> Tally:
     """Play `games` games, and write a row for each to `file`."""
     run = _Run(games, seed, max(1, min(1 << 16, int(CHUNK_COST / dealer.cost))), file is not None)
@@ -59,7 +59,7 @@ def sample(
     return total
 
 
-def _here(run: _Run, dealer: Dealer) -> Iterator[Chunks]:
+def _here(run: _Run, dealer: Dealer[Any]) -> Iterator[Chunks]:
     """A batch at a time, so that memory does not grow. The user's own code never runs on two threads."""
     dealer.prepare()
     walk, batch = Walk(dealer.settings, TASK, run.chunks * CHUNK_COST), 32 * dealer.settings.threads
@@ -71,7 +71,7 @@ def _here(run: _Run, dealer: Dealer) -> Iterator[Chunks]:
         yield from walk.each(play, min(batch, run.chunks - first), CHUNK_COST, not dealer.compiled)
 
 
-def _elsewhere(run: _Run, dealer: Dealer, executor: Executor) -> Iterator[Chunks]:
+def _elsewhere(run: _Run, dealer: Dealer[Any], executor: Executor) -> Iterator[Chunks]:
     light = replace(dealer, settings=replace(dealer.settings, progress=None), policy=None)
     token, starts = uuid.uuid4().hex, range(0, run.chunks, CHUNKS_A_TASK)
     waiting: deque[Future[Chunks]] = deque()
@@ -88,11 +88,11 @@ def _elsewhere(run: _Run, dealer: Dealer, executor: Executor) -> Iterator[Chunks
             future.cancel()
 
 
-_prepared: dict[str, Dealer] = {}  # a worker keeps its latest dealer, so it solves a policy only once
+_prepared: dict[str, Dealer[Any]] = {}  # a worker keeps its latest dealer, so it solves a policy only once
 _preparing = threading.Lock()
 
 
-def _task(token: str, run: _Run, dealer: Dealer, start: int) -> Chunks:
+def _task(token: str, run: _Run, dealer: Dealer[Any], start: int) -> Chunks:
     with _preparing:
         if token not in _prepared:
             _prepared.clear()

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 from solver.base.errors import RulesError, one_of, whole_number
 from solver.base.files import PathLike, atomic
 from solver.base.settings import Options, Settings
-from solver.engine.route import is_built_in
-from solver.games.hilo.rules import HigherLower
+from solver.engine.route import route_for
 from solver.model.game import Game
 from solver.model.result import Result, Table, percent
 from solver.model.strategy import OPTIMAL, StrategyLike, strategy_for
@@ -57,29 +56,35 @@ class Simulation(Result):
         low, high = self.interval
         digits = _digits(self.estimate, high - low)
         kind = "approximate" if self.wins is None else "Clopper-Pearson"
-        played = f"{self.games:,} {'weighted ' * (self.estimator == 'weighted')}game{'s' * (self.games > 1)}"
+        noun = "game" if self.games == 1 else "games"
+        played = (
+            f"{self.games:,} weighted {noun}" if self.estimator == "weighted" else f"{self.games:,} {noun}"
+        )
+        declared = route_for(self.game).payoff_range(self.game) is not None
         rows = [
             (
-                "Chance to win" if self.is_chance and is_built_in(self.game) else "Mean payoff",
+                "Chance to win" if self.is_chance and declared else "Mean payoff",
                 f"about {self.estimate:.{digits}g}",
             ),
             ("95% interval", f"{low:.{digits}g} to {high:.{digits}g} ({kind})"),
             ("Played", f"{played} in {self.seconds:.2f} s by the {self.method}"),
             ("Seed", str(self.seed)),
         ]
-        few = self.effective_games is not None and self.effective_games < 100
-        notes = ["Few games carry the weight, so the interval may be too narrow: play more."] * few
-        if self.is_chance and not is_built_in(self.game):
+        notes = []
+        if self.effective_games is not None and self.effective_games < 100:
+            notes.append("Few games carry the weight, so the interval may be too narrow: play more.")
+        if self.is_chance and not declared:
             notes.append("Every payoff seen was 0 or 1, and the interval assumes that the game has no other.")
         endings = [(how, f"{n:,}", percent(n / self.games)) for how, n in self.endings.items()]
         totals = [
             (name.replace("_", " ").capitalize(), f"{n / self.games:.4g}") for name, n in self.totals.items()
         ]
-        return [
-            Table(self.title(), (), rows, notes),
-            *[Table("How games ended", ("Ending", "Games", "Share"), endings)] * bool(endings),
-            *[Table("In an average game", (), totals)] * bool(totals),
-        ]
+        tables = [Table(self.title(), (), rows, notes)]
+        if endings:
+            tables.append(Table("How games ended", ("Ending", "Games", "Share"), endings))
+        if totals:
+            tables.append(Table("In an average game", (), totals))
+        return tables
 
 
 def simulate(
@@ -91,14 +96,15 @@ def simulate(
     estimator: Literal["plain", "weighted"] = "plain",
     output: PathLike | None = None,
     executor: Executor | None = None,
+    history: bool = False,
     **options: Unpack[Options],
 ) -> Simulation:
     """Play `game` with `strategy`: a name, a policy, or a function of (game, position).
 
     A seed gives the same result on any number of threads, and on any `executor`. The `weighted`
-    estimator measures chances too small to count. `output` is a CSV file with a row for each game.
+    estimator measures chances too small to count. `output` is a CSV file with a row for each game,
+    and with `history` each row also holds the game's moves and cards.
     """
-    from montecarlo.dealers.logs import scribe_for
     from montecarlo.sampling import sample
 
     games = whole_number("games", games, 1, MOST_GAMES)
@@ -106,13 +112,17 @@ def simulate(
     one_of("estimator", estimator, "plain", "weighted")
     if estimator == "weighted" and output is not None:
         raise RulesError("--output needs --estimator plain: weighted games are not games as they are played")
-    dealer = _dealer(game, strategy, Settings(**options), estimator == "weighted")
+    if history and output is None:
+        raise RulesError("--history needs --output, the file to write the histories in")
+    dealer = _dealer(game, strategy, Settings(**options), estimator == "weighted", history)
     with nullcontext() if output is None else atomic(output) as file:
         if file:
-            file.write(",".join(scribe_for(game).columns) + "\n")
+            file.write(dealer.header)
         start = time.perf_counter()
         tally = sample(dealer, games, seed, executor, file)
     seconds = time.perf_counter() - start
+    if declared := route_for(game).payoff_range(game):
+        tally.is_chance = declared.is_chance
     wins = int(tally.total) if tally.is_chance and not dealer.weighted else None
     return Simulation(
         game=game,
@@ -132,13 +142,15 @@ def simulate(
     )
 
 
-def _dealer(game: Game, strategy: StrategyLike, settings: Settings, weighted: bool) -> "Dealer":
-    from montecarlo.dealers.dealer import Dealer
+def _dealer(
+    game: Game, strategy: StrategyLike, settings: Settings, weighted: bool, history: bool
+) -> "Dealer[Any]":
+    from montecarlo.dealers.choice import dealer_for
     from solver.questions.policy import Policy
 
     if isinstance(strategy, Policy) and strategy.game == game:
-        return Dealer(game, OPTIMAL, settings, weighted, strategy)
-    return Dealer(game, strategy_for(game, strategy), settings, weighted)
+        return dealer_for(game, OPTIMAL, settings, weighted=weighted, policy=strategy, history=history)
+    return dealer_for(game, strategy_for(game, strategy), settings, weighted=weighted, history=history)
 
 
 def _interval(game: Game, tally: "Tally", wins: int | None) -> tuple[float, float]:
@@ -148,8 +160,8 @@ def _interval(game: Game, tally: "Tally", wins: int | None) -> tuple[float, floa
         return clopper_pearson(wins, tally.games, MISS)
     if tally.is_chance:
         return around_mean(tally, 0.0, 1.0, MISS)
-    if type(game) is HigherLower:
-        return around_mean(tally, 0.0, float(game.last_call), MISS)
+    if declared := route_for(game).payoff_range(game):
+        return around_mean(tally, float(declared.least), float(declared.most), MISS)
     return around_mean(tally, -math.inf, math.inf, MISS)
 
 

@@ -14,8 +14,8 @@ from montecarlo.simulation import MOST_GAMES
 from solver.base.errors import FileError, RulesError, whole_number
 from solver.base.files import PathLike
 from solver.base.settings import Options, Settings
-from solver.engine.route import is_built_in
-from solver.model.game import Game, rules_of
+from solver.engine.route import route_for
+from solver.model.game import Game
 from solver.model.strategy import StrategyLike, strategy_for
 
 ALPHA = 0.01  # a false alarm starts a hunt for a bug that is not there, and a real bug is seldom so faint
@@ -52,10 +52,11 @@ def check(
     data = _data(Setting(game, strategy_for(game, strategy)), file, wins, rate, games, columns)
     samples, error = data.samples, RulesError if file is None else FileError
     settings = list(dict.fromkeys(sample.setting for sample in samples))
-    if is_built_in(game):  # before any long solve
-        _refuse_impossible(samples, {s: rules_of(s.game).get("goal") != "score" for s in settings}, error)
+    ranges = {s: declared for s in settings if (declared := route_for(s.game).payoff_range(s.game))}
+    if ranges:  # before any long solve
+        _refuse_impossible(samples, {s: declared.is_chance for s, declared in ranges.items()}, error)
     solved = oracle.solve(settings)
-    if not is_built_in(game):
+    if not ranges:
         _refuse_impossible(samples, {s: solution.is_chance for s, solution in solved.items()}, error)
     evidence = Evidence(samples, oracle.expect(solved))
     judgement = evidence.judge()

@@ -3,13 +3,13 @@
 They are found from a game's dataclass fields, so a new rule, or a user's own game, needs nothing here.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
 from montecarlo.checking.samples import Setting
-from solver.engine.route import is_built_in
+from solver.engine.route import route_for
 from solver.model.game import Game, option_text, rules_of
 from solver.model.strategy import strategies_of, strategy_for
 
@@ -27,20 +27,19 @@ def changes(settings: Sequence[Setting]) -> Iterator[Change]:
 
 
 def _of_rules(settings: Sequence[Setting]) -> Iterator[Change]:
-    game = settings[0].game
-    for rule in rules_of(game):
-        if rule == "guess_seen" and is_built_in(game) and all(_ignores_seen(s) for s in settings):
-            continue
+    first = settings[0].game
+    for rule in rules_of(first):
         values = [getattr(setting.game, rule) for setting in settings]
-        if all(type(_count(setting.game, rule)) is int for setting in settings):
-            for step, way in ((-1, "less"), (1, "more")):
-                words = option_text(
-                    game, rule, f"one {way}" if len(set(values)) > 1 else _count(game, rule) + step
-                )
-                yield _change(words, settings, rule, lambda g, r=rule, s=step: _count(g, r) + s)  # type: ignore[misc]
-        for other in choices(game, rule):
+        varies = any(value != values[0] for value in values)
+        counts = {setting: _off_by_one(setting.game, rule) for setting in settings}
+        if all(counts.values()):
+            for side, way in enumerate(("one less", "one more")):
+                words = option_text(first, rule, way if varies else counts[settings[0]][side])
+                yield _change(words, rule, {setting: pair[side] for setting, pair in counts.items()})
+            continue
+        for other in choices(first, rule):
             if any(value != other for value in values):
-                yield _change(option_text(game, rule, other), settings, rule, lambda _, value=other: value)  # type: ignore[misc]
+                yield _change(option_text(first, rule, other), rule, dict.fromkeys(settings, other))
 
 
 def _of_strategy(settings: Sequence[Setting]) -> Iterator[Change]:
@@ -51,36 +50,34 @@ def _of_strategy(settings: Sequence[Setting]) -> Iterator[Change]:
             yield Change(f"--strategy {name}", changed)
 
 
-def _change(words: str, settings: Sequence[Setting], rule: str, value: Callable[[Game], object]) -> Change:
+def _change(words: str, rule: str, values: Mapping[Setting, object]) -> Change:
     changed = {}
-    for setting in settings:
+    for setting, value in values.items():
         game: Any = setting.game
         with suppress(Exception):  # a user's own game may refuse a rule in any way
-            nearby = replace(game, **{rule: value(game)})
+            nearby = replace(game, **{rule: value})
             changed[setting] = Setting(nearby, strategy_for(nearby, setting.strategy))
     return Change(words, changed)
 
 
-def _ignores_seen(setting: Setting) -> bool:
-    return setting.strategy.named and not setting.strategy.optimal
+def _off_by_one(game: Game, rule: str) -> Sequence[object]:
+    """One less and one more, if the rule is a count. A game may say what a word such as `all` counts as."""
+    value, declared = getattr(game, rule), route_for(game).nearby(game, rule)
+    if declared is None:
+        return (value - 1, value + 1) if type(value) is int else ()
+    match declared:
+        case [int(less), int(more)] if more == less + 2:
+            return declared
+    return ()
 
 
-def _count(game: Game, rule: str) -> Any:
-    """`--rounds all` is a count too."""
-    return getattr(game, "last_call" if rule == "rounds" and is_built_in(game) else rule)
-
-
-def choices(game: Game, rule: str) -> list[object]:
+def choices(game: Game, rule: str) -> Sequence[object]:
     """The values that a rule can take, if they are few and known."""
-    value = getattr(game, rule)
-    if isinstance(value, bool):
+    if (declared := route_for(game).nearby(game, rule)) is not None:
+        return declared
+    if isinstance(getattr(game, rule), bool):
         return [False, True]
-    if rule == "swap_before" and is_built_in(game):
-        shifted = [tuple(sorted({*value, call + step} - {call})) for call in value for step in (-1, 1)]
-        fewer = [tuple(other for other in value if other != call) for call in value]
-        every = tuple(range(1, min(_count(game, "rounds"), 12) + 1))
-        return list(dict.fromkeys([(), (1,), *fewer, *shifted, every]))
     with suppress(Exception):  # annotations are the user's code too
         hint = get_type_hints(type(game))[rule]
-        return list(get_args(hint)) if get_origin(hint) is Literal else []
+        return get_args(hint) if get_origin(hint) is Literal else []
     return []

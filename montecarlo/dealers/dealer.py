@@ -1,120 +1,156 @@
-"""Which dealer plays which game, and what a game costs it."""
+"""A dealer plays one game with one strategy, a chunk of games at a time.
 
+`Dealer` itself plays any game, by the plain loop. A subclass may add compiled code, and columns of its own.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from random import Random
-from types import ModuleType
-from typing import Any
+from typing import ClassVar, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from montecarlo.dealers.logs import Log, scribe_for
+from montecarlo.dealers.logs import Cells, Log, Played, cells_of
 from montecarlo.dealers.plain import Loop
 from montecarlo.dealers.tally import Tally
-from solver.base.errors import RulesError, TooLargeError
+from solver.base.errors import TooLargeError
+from solver.base.files import csv_field
+from solver.base.number import fraction_text
 from solver.base.settings import Settings
-from solver.engine.route import is_built_in
-from solver.games.hilo.rules import HigherLower
-from solver.games.yakelin.rules import Yakelin
-from solver.model.game import Game, title_of
+from solver.model.game import Game
 from solver.model.positions import start_of
+from solver.model.steps import End
 from solver.model.strategy import Strategy
 from solver.questions.policy import Policy
 
+G = TypeVar("G", bound=Game)
+Weights = NDArray[np.float64]
 MOST_CARDS = 1_000_000  # in a deck, and calls in a game
-LONGEST_GAME = 3e9  # nanoseconds: Ctrl-C waits for a compiled game to finish
 
 
 @dataclass
-class Dealer:
-    """Plays one game with one strategy. It is light, and can be sent elsewhere, until it is prepared."""
+class Dealer(Generic[G]):
+    """It is light, and can be sent elsewhere, until it is prepared."""
 
-    game: Game
+    game: G
     strategy: Strategy
     settings: Settings
     weighted: bool = False
     policy: Policy | None = None  # this game's optimal policy, if it is already solved
+    history: bool = False  # whether rows end with the moves and cards, which only the plain loop keeps
 
-    def __post_init__(self) -> None:
-        game = self.game
-        if not is_built_in(game):
-            start_of(game)
-        elif max(getattr(game, size, 0) for size in ("cards", "last_call")) > MOST_CARDS:
-            raise TooLargeError(f"the simulator deals at most {MOST_CARDS:,} cards or rounds a game")
-        if self.cost > LONGEST_GAME:
-            raise TooLargeError(
-                f"one game of {title_of(game)} would take about {self.cost / 1e9:,.0f} s to simulate; "
-                "try a smaller deck"
-            )
-        if self.weighted and (not self.compiled or getattr(game, "goal", "win") != "win"):
-            raise RulesError(
-                "--estimator weighted measures the chance to win hilo or yakelin with a built-in strategy"
-            )
+    good_strategy: ClassVar[str | None] = None  # nearly optimal, and needs no solve
+    remembered_steps: ClassVar[int] = 200_000  # by the plain loop
 
-    @cached_property
-    def _player(self) -> Any:
-        return (
-            _kernels(self.game).player_for(self.game, self.strategy.choose)
-            if is_built_in(self.game)
-            else None
-        )
+    # What a subclass may replace: first how games are dealt, then how they are logged.
+
+    @classmethod
+    def takes(cls, game: Game) -> bool:
+        """Whether it can log this game. Columns depend on the rules alone, and never on the strategy."""
+        return True
+
+    def refuse_unplayable(self) -> None:
+        start_of(self.game)
+
+    @property
+    def can_compile(self) -> bool:
+        """Whether `deal` can play these rules with this strategy. If not, the plain loop does."""
+        return False
+
+    @property
+    def can_weigh(self) -> bool:
+        """Whether `deal` can fill in weights."""
+        return False
+
+    @property
+    def cost(self) -> float:
+        """Roughly the nanoseconds that a game takes. It sizes the chunks, so a seed's games depend on it."""
+        return 1e5
+
+    def prepare_compiled(self) -> None:
+        """Called once, before any `deal`. For optimal play, `policy` is set by then."""
+
+    def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
+        """Play in compiled code, on any thread. `weights` is empty unless it is to be filled in."""
+        raise NotImplementedError
+
+    @property
+    def columns(self) -> Sequence[str]:
+        return "result", "payoff", "moves", "draws"
+
+    def facts(self, played: Played) -> tuple[object, ...]:
+        """One game of the plain loop, as `deal` would log it."""
+        moves = sum(event.is_move for event in played.events)
+        return ending_of(played.end), Fraction(played.end.payoff), moves, len(played.events) - moves
+
+    def tally(self, log: Log) -> Tally:
+        endings, payoffs, moves, draws = log
+        totals = Counter(moves=sum(moves), draws=sum(draws))
+        is_chance = set(payoffs) <= {0, 1}
+        return Tally(len(payoffs), payoffs.sum(), (payoffs**2).sum(), is_chance, Counter(endings), totals)
+
+    def cells(self, log: Log) -> Cells:
+        return cells_of(log, [csv_field, fraction_text, str, str])
+
+    # What the simulator calls.
 
     @property
     def compiled(self) -> bool:
-        return self._player is not None
+        return not self.history and self.can_compile
 
-    @cached_property
-    def cost(self) -> float:
-        """Roughly the nanoseconds that a game takes. It sizes the chunks, so a seed's games depend on it."""
-        game = self.game
-        if type(game) is HigherLower:
-            endless = self.weighted or game.goal == "score" or game.ranks == 2
-            calls = game.last_call if endless else min(game.last_call, 5 * game.lives)
-            return calls * (20 + calls if self.compiled else 100 * game.ranks * (30 + game.ranks))
-        if type(game) is Yakelin:
-            gain = Fraction(game.suit_reward, game.suits) + Fraction(game.rank_reward, game.ranks)
-            turns = min(game.cards, game.table // (1 - gain)) if gain < 1 else game.cards
-            look = 0 if self.strategy == game.strategies["random"] else game.cards
-            return turns * (20 + look if self.compiled else 30 * game.cards * (100 + game.cards))
-        return 1e5
+    @property
+    def header(self) -> str:
+        names = [*self.columns, "history"] if self.history else self.columns
+        return ",".join(names) + "\n"
 
     def prepare(self) -> None:
         """Solve the policy, if it is needed, before threads start to play."""
-        game, strategy = self.game, self.strategy
+        strategy = self.strategy
         if strategy.optimal:
-            self.policy = self.policy or Policy(game, **vars(self.settings))
-            strategy = Strategy(strategy.name, self.policy)
+            self.policy = self.policy or Policy(self.game, **vars(self.settings))
+            strategy = Strategy(strategy.name, self.policy, sees="position")
         if self.compiled:
-            self._best = self.policy and _kernels(game).policy_for(game, self.policy)
+            self.prepare_compiled()
         else:
-            room = 0 if isinstance(game, Yakelin) else 200_000  # its positions are big, and seldom recur
-            self._loop = Loop(game, strategy, self.settings.max_states, room)
+            self._loop = Loop(self.game, strategy, self.settings.max_states, self.remembered_steps)
 
     def play(self, seed: np.random.SeedSequence, games: int, rows: bool) -> tuple[Tally, str]:
         """The totals of some games and, if asked for, their rows of CSV."""
-        scribe, weights = scribe_for(self.game), np.empty(games * self.weighted)
-        log: Log
-        if self.compiled:
-            from montecarlo.dealers.rng import stream_from
-
-            log = _kernels(self.game).deal(
-                self.game, self._player, self._best, stream_from(seed), games, weights
-            )
-        else:
-            random = Random(seed.generate_state(4).astype("<u4").tobytes())
-            log = scribe.log(self._loop.play(random) for _ in range(games))
         if self.weighted:
+            weights = np.empty(games)
+            self.deal(seed, games, weights)
             return Tally(games, Fraction(weights.sum()), Fraction(np.square(weights).sum())), ""
-        return scribe.tally(log), scribe.rows(log) if rows else ""
+        log, histories = (
+            (self.deal(seed, games, np.empty(0)), []) if self.compiled else self._loop_log(seed, games)
+        )
+        if not rows:
+            return self.tally(log), ""
+        cells = [*self.cells(log), histories] if self.history else self.cells(log)
+        return self.tally(log), _lines(zip(*cells, strict=True))
+
+    def _loop_log(self, seed: np.random.SeedSequence, games: int) -> tuple[Log, list[str]]:
+        random = Random(seed.generate_state(4).astype("<u4").tobytes())
+        facts, histories = [], []
+        for _ in range(games):
+            played = self._loop.play(random)
+            facts.append(self.facts(played))
+            if self.history:
+                histories.append(csv_field(" ".join(event.name for event in played.events)))
+        return np.array(facts, object).T, histories
 
 
-def _kernels(game: Game) -> ModuleType:
-    """Imported late, since numba is slow to load."""
-    if type(game) is HigherLower:
-        from montecarlo.dealers import hilo
+def ending_of(end: End) -> str:
+    """The `result` of a game with no columns of its own."""
+    return end.how or f"payoff {fraction_text(Fraction(end.payoff))}"
 
-        return hilo
-    from montecarlo.dealers import yakelin
 
-    return yakelin
+def refuse_past_most_cards(cards: int) -> None:
+    if cards > MOST_CARDS:
+        raise TooLargeError(f"the simulator deals at most {MOST_CARDS:,} cards or rounds a game")
+
+
+def _lines(rows: Iterable[Iterable[str]]) -> str:
+    return "\n".join(map(",".join, rows)) + "\n"

@@ -21,6 +21,9 @@ def simulate(
         str, typer.Option(metavar="plain|weighted", help="weighted measures rare wins.")
     ] = "plain",
     output: Annotated[str | None, typer.Option(metavar="FILE", help="Write a CSV row for each game.")] = None,
+    history: Annotated[
+        bool, typer.Option("--history", help="--output also gets each game's moves and cards.")
+    ] = False,
     scheduler: Scheduler = None,
 ) -> Answer:
     """What do real shuffles give?"""
@@ -31,7 +34,7 @@ def simulate(
         raise RulesError("--output takes one set of rules and one strategy")
     how: dict[str, Any] = {"games": games, "seed": seed, "estimator": estimator, "output": output}
     with cluster(scheduler) as executor:
-        return [simulate(*pair, executor=executor, **how, **asked.options) for pair in pairs]
+        return [simulate(*pair, executor=executor, history=history, **how, **asked.options) for pair in pairs]
 
 
 @command()

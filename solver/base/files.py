@@ -86,5 +86,11 @@ def as_cell(text: str) -> str:
     return "'" + text if _FORMULA.match(text) else text
 
 
+def csv_field(text: str) -> str:
+    """`as_cell`, in quotes if CSV needs them."""
+    cell = as_cell(text)
+    return '"' + cell.replace('"', '""') + '"' if re.search(r'[",\r\n]', cell) else cell
+
+
 def from_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell

@@ -18,7 +18,7 @@ from montecarlo.checking.samples import Sample, Setting, places, rounding
 from montecarlo.simulation import MOST_GAMES
 from solver.base.errors import FileError, NextcardError
 from solver.base.files import PathLike, from_cell
-from solver.engine.route import is_built_in
+from solver.engine.route import route_for
 from solver.model.game import rules_of, users_code
 from solver.model.strategy import strategies_of, strategy_for
 
@@ -71,7 +71,7 @@ class _Reader:
         self.scores = self._scores()
 
     def read(self) -> Results:
-        first = ("payoff", "mean") if self.scores or not is_built_in(self.given.game) else ()
+        first = ("payoff", "mean") if self.scores or not route_for(self.given.game).may_cache else ()
         outcome = next(meaning for meaning in (*first, *OUTCOMES) if meaning in self.index)
         samples = self._each_game(outcome) if self._is_each_game(outcome) else self._each_setting(outcome)
         said = {self.index[meaning]: words for meaning, words in self.said.items()}
@@ -108,7 +108,7 @@ class _Reader:
 
     def _scores(self) -> bool:
         """Whether the results are of `--goal score`, which decides how their numbers are read."""
-        if not is_built_in(self.given.game) or "goal" not in self.rules:
+        if not route_for(self.given.game).may_cache or "goal" not in self.rules:
             return False
         goals = self._column("goal", plain) if "goal" in self.index else [self.rules["goal"]]
         for goal, line in zip(goals, self.lines, strict=False):
@@ -187,7 +187,7 @@ class _Reader:
         numbers = self._column(outcome, lambda text: self._mean(text, is_share))
         means = dict(zip(self.cells[outcome], numbers, strict=True))
         bare = [text for text in means if "%" not in text]
-        large = is_built_in(self.given.game) and sum(means[text] > 1 for text in bare) > len(bare) / 2
+        large = route_for(self.given.game).may_cache and sum(means[text] > 1 for text in bare) > len(bare) / 2
         if is_share and (large or is_percent(self._header(outcome))):
             means |= {text: means[text].scaleb(-2) for text in bare}
             self.said[outcome] = "the percentage of games won"
@@ -282,7 +282,7 @@ class _Reader:
             return tuple(map(int, re.findall(r"\d+", word)))
         if isinstance(like, Fraction | float):
             return type(like)(self._payoff(text))
-        if not is_built_in(game) and (isinstance(like, str) or word[:1].isalpha()):
+        if not route_for(game).may_cache and (isinstance(like, str) or word[:1].isalpha()):
             return _spelt(text, [like, *choices(game, rule)])  # the user's own words may have capitals
         return word if word[:1].isalpha() else int(read_number(text, True, self.point))
 

@@ -166,9 +166,9 @@ def test_a_file_of_table_sizes_is_diagnosed(played, cause, tmp_path):
 def test_only_survivors_of_the_screen_are_solved(monkeypatch):
     import montecarlo.checking.expectation
 
-    solved, solve_all = [], montecarlo.expectation.solve_all
+    solved, solve_all = [], montecarlo.checking.expectation.solve_all
     monkeypatch.setattr(
-        montecarlo.expectation,
+        montecarlo.checking.expectation,
         "solve_all",
         lambda games, *rest, **how: solved.extend(games) or solve_all(games, *rest, **how),
     )
