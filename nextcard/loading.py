@@ -39,11 +39,11 @@ _READERS: dict[str, Callable[[str], Any]] = {
 
 
 def games(name: str, options: Mapping[str, Any], own_rules: Sequence[str]) -> list[Game]:
-    """A game for each mix of values in the ranges. An option that was not given is None or False."""
+    """A game for each mix of values in the ranges."""
     if name not in GAMES and ".py" not in name:
         raise GameError(f"GAME must be {', '.join(GAMES)} or FILE.py:NAME, not {name!r}")
     made = GAMES.get(name) or _load(name)
-    rules = {rule: _values(rule, text) for rule, text in options.items() if text not in (None, False)}
+    rules = {rule: _values(rule, text) for rule, text in options.items()}
     known = {field.name: field for field in fields(made)} if is_dataclass(made) else {}
     for setting in own_rules:
         rule, equals, text = setting.partition("=")

@@ -2,99 +2,31 @@
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from nextcard import loading, output
 from nextcard.progress import progress_on_stderr
 from solver import Game, RulesError
+from solver.base.errors import flag_of
 from solver.base.settings import Options, Settings
 from solver.games.catalog import GAMES
-from solver.model.game import option_text
 from solver.model.result import Displayed
 from solver.model.strategy import Strategy
 
 Answer = Displayed | Sequence[Displayed]
-
-
-def option(kind: Any, meaning: str, *names: str, **details: Any) -> Any:
-    return Annotated[kind, typer.Option(*names, help=meaning, **details)]
-
-
-def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-
-
-def _rule_parameters() -> Iterator[inspect.Parameter]:
-    """An option for each field of each built-in game."""
-    rules = {field.name: field for game in GAMES.values() for field in fields(game)}
-    for name, field in rules.items():
-        owners = [title for title, game in GAMES.items() if hasattr(game, name)]
-        panel, meaning = f"Rules of {' and '.join(owners)}", field.metadata["meaning"]
-        flag, _, default = option_text(GAMES[owners[0]], name, field.default or True).partition(" ")
-        if isinstance(field.default, bool):
-            yield _parameter(name, option(bool, meaning, flag, metavar=" ", rich_help_panel=panel), False)
-        else:
-            metavar = "N|A..B" if isinstance(field.default, int) else "TEXT"
-            details = {"rich_help_panel": panel, "metavar": metavar}
-            yield _parameter(
-                name, option(str | None, f"{meaning} By default {default}.", flag, **details), None
-            )
-
-
-def _work(name: str, kind: Any, default: Any, meaning: str, *names: str, **details: Any) -> inspect.Parameter:
-    return _parameter(
-        name, option(kind, meaning, *names, rich_help_panel="Output and work", **details), default
-    )
-
-
-RULES = list(_rule_parameters())
-GAME = [
-    _parameter(
-        "game",
-        Annotated[str, typer.Argument(metavar="GAME", help="hilo, yakelin, or FILE.py:NAME for your own.")],
-        inspect.Parameter.empty,
-    ),
-    *RULES,
-    _parameter(
-        "own_rules",
-        option(
-            list[str] | None,
-            "Set one of its fields.",
-            "--set",
-            metavar="NAME=VALUE",
-            rich_help_panel="Rules of your own game",
-        ),
-        None,
-    ),
-]
-FORMATS = [
-    _work("as_json", bool, False, "Print JSON.", "--json", metavar=" "),
-    _work("as_csv", bool, False, "Print CSV.", "--csv", metavar=" "),
-]
-WORK = [
-    _work("jobs", int | None, None, "Threads; by default one a core.", metavar="N"),
-    _work("max_memory", str | None, None, "Such as 4GB; by default most of what is free.", metavar="SIZE"),
-    _work(
-        "max_states",
-        int | None,
-        None,
-        f"Where the general engine stops; by default {Settings.max_states:,}.",
-        metavar="N",
-    ),
-    _work("no_cache", bool, False, "Neither read nor write the cache.", "--no-cache", metavar=" "),
-]
+NeedsGame = bool | Literal["optional"]
 
 
 @dataclass(frozen=True)
 class Asked:
     """What the shared options ask for: a game for each value of any range, and how to work."""
 
-    games: list[Game]
+    games: list[Game]  # empty if an optional GAME is left out
     options: Options
 
     def game(self, what: str) -> Game:
@@ -116,27 +48,111 @@ class Asked:
         return [(game, strategy) for game in self.games for strategy in strategies]
 
 
-def with_options(function: Callable[..., Answer], game: bool, formats: bool) -> Callable[..., int]:
-    """Give a function of (`Asked`, its own options) the shared options, and print what it returns."""
+def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+
+
+def _option(name: str, kind: Any, flag: str, **details: Any) -> inspect.Parameter:
+    default = False if kind is bool else None
+    return _parameter(name, Annotated[kind, typer.Option(flag, **details)], default)
+
+
+def _work(name: str, kind: Any, usage: str, meaning: str) -> inspect.Parameter:
+    flag, _, metavar = usage.partition(" ")
+    return _option(name, kind, flag, metavar=metavar, help=meaning, rich_help_panel="Output and work")
+
+
+FORMATS = [
+    _work("as_json", bool, "--json", "Print JSON."),
+    _work("as_csv", bool, "--csv", "Print CSV."),
+]
+WORK = [
+    _work("jobs", int | None, "--jobs N", "Threads; by default one a core."),
+    _work("max_memory", str | None, "--max-memory SIZE", "Such as 4GB; by default most of what is free."),
+    _work(
+        "max_states",
+        int | None,
+        "--max-states N",
+        f"Where the general engine stops; by default {Settings.max_states:,}.",
+    ),
+    _work("no_cache", bool, "--no-cache", "Neither read nor write the cache."),
+]
+
+
+def _game_argument(optional: bool) -> inspect.Parameter:
+    meaning = f"{', '.join(GAMES)}, or FILE.py:NAME for your own."
+    annotation = Annotated[str | None, typer.Argument(metavar="GAME", help=meaning)]
+    return _parameter("game", annotation, None if optional else inspect.Parameter.empty)
+
+
+def _rule_options(named: str | None) -> dict[str, inspect.Parameter]:
+    """Every rule of every game parses, wherever GAME stands. Help lists them from the game itself.
+
+    Where a name is a flag in one game and takes a value in another, the game that is `named` decides.
+    """
+    names = sorted(GAMES, key=lambda name: name == named)
+    kinds = {
+        rule.name: bool if isinstance(rule.default, bool) else str | None
+        for name in names
+        for rule in fields(GAMES[name])
+    }
+    return {rule: _option(rule, kind, flag_of(rule), hidden=True) for rule, kind in kinds.items()}
+
+
+def _take_options(given: dict[str, Any]) -> Options:
+    options = Options(cache=not given.pop("no_cache"))
+    for limit in ("jobs", "max_memory", "max_states"):
+        if (value := given.pop(limit)) is not None:
+            options[limit] = value
+    Settings(**options)  # refuses a bad limit before any game is loaded
+    return options
+
+
+def _take_form(given: dict[str, Any]) -> output.Form:
+    as_json, as_csv = given.pop("as_json", False), given.pop("as_csv", False)
+    if as_json and as_csv:
+        raise RulesError("give --json or --csv, not both")
+    return "json" if as_json else "csv" if as_csv else "table"
+
+
+def with_options(
+    function: Callable[..., Answer], game: NeedsGame, formats: bool, named: str | None
+) -> Callable[..., int]:
+    """Give a function of (`Asked`, its own options) the shared options, and print what it returns.
+
+    An option of its own that has the name of a rule is given to the game too.
+    """
+    _, *own = inspect.signature(function).parameters.values()
+    own_names = [each.name for each in own]
+    rules = _rule_options(named) if game else {}
+
+    def games_in(given: dict[str, Any]) -> list[Game]:
+        values = {rule: given[rule] for rule in rules if given[rule] is not None and given[rule] is not False}
+        if given.get("game") is not None:
+            return loading.games(given["game"], values, given["own_rules"] or [])
+        if given.get("own_rules"):
+            raise RulesError("--set needs a GAME")
+        if stray := [rule for rule in values if rule not in own_names]:
+            raise RulesError(f"{flag_of(stray[0])} needs a GAME")
+        return []
 
     def command(**given: Any) -> int:
-        as_json, as_csv = given.pop("as_json", False), given.pop("as_csv", False)
-        if as_json and as_csv:
-            raise RulesError("give --json or --csv, not both")
-        options = Options(cache=not given.pop("no_cache"))
-        limits = {key: given.pop(key) for key in ("jobs", "max_memory", "max_states")}
-        options.update({key: value for key, value in limits.items() if value is not None})  # type: ignore[typeddict-item]
-        Settings(**options)
+        form, options = _take_form(given), _take_options(given)
         # What the user's own code prints must not spoil the answer.
         with progress_on_stderr() as progress, redirect_stdout(sys.stderr if formats else sys.stdout):
-            rules = {each.name: given.pop(each.name) for each in RULES} if game else {}
-            games = loading.games(given.pop("game"), rules, given.pop("own_rules") or []) if game else []
-            answer = function(Asked(games, {**options, "progress": progress}), **given)
-        output.show(answer, "json" if as_json else "csv" if as_csv else "table")
-        return int(not getattr(answer, "consistent", True))
+            asked = Asked(games_in(given), {**options, "progress": progress})
+            answer = function(asked, **{name: given[name] for name in own_names})
+        output.show(answer, form, asked.games[0] if asked.games else None)
+        return 0 if getattr(answer, "consistent", True) else 1
 
-    own = [p.replace(kind=p.KEYWORD_ONLY) for p in inspect.signature(function).parameters.values()][1:]
-    parameters = [*GAME[:1] * game, *own, *GAME[1:] * game, *FORMATS * formats, *WORK]
+    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in own]
+    if game:
+        parameters.insert(0, _game_argument(optional=game == "optional"))
+        parameters += [option for rule, option in rules.items() if rule not in own_names]
+        parameters.append(_option("own_rules", list[str] | None, "--set", hidden=True))
+    if formats:
+        parameters += FORMATS
+    parameters += WORK
     command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     command.__annotations__ = {each.name: each.annotation for each in parameters}
     command.__doc__, command.__name__ = function.__doc__, function.__name__

@@ -1,18 +1,19 @@
 """Answers on stdout: tables for people, or JSON, or CSV."""
 
 import codecs
-import csv
 import io
 import json
 import os
-import re
 import sys
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, Literal
 
-from solver.base.files import as_cell
+from nextcard.spreadsheet import write_csv
+from nextcard.text import plain as plain
+from solver.model.game import Game
 from solver.model.result import Displayed, Table
 
+Form = Literal["table", "json", "csv"]
 _ASCII = {"×": "x", "−": "-", "–": "-", "≥": ">=", "≤": "<=", "±": "+/-", "…": "..."}
 
 
@@ -34,57 +35,25 @@ def prepare_streams() -> None:
             stream.reconfigure(errors=errors)
 
 
-def plain(text: str) -> str:
-    """Text that cannot steer a terminal."""
-    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "?", text)
-
-
-def show(answer: Displayed | Sequence[Displayed], form: str = "table") -> None:
-    """A list of results, or one answer that is a whole document."""
+def show(answer: Displayed | Sequence[Displayed], form: Form, game: Game | None) -> None:
+    """A list of results about `game` or games like it, or one answer that is a whole document."""
     parts = answer if isinstance(answer, Sequence) else [answer]
     if form == "json":
         whole = {"results": [part.to_json() for part in parts]} if answer is parts else parts[0].to_json()
         print(json.dumps(whole, indent=2))
     elif form == "csv":
-        rows = [_flat(row) for part in parts for row in part.to_rows()]
-        writer = csv.DictWriter(
-            sys.stdout, list({key: 0 for row in rows for key in row}), lineterminator="\n"
-        )
-        writer.writeheader()
-        writer.writerows(rows)
+        write_csv(sys.stdout, [record for part in parts for record in part.to_rows()], game)
     else:
         show_tables([table for part in parts for table in part.tables()])
 
 
 def show_tables(tables: Sequence[Table]) -> None:
     for number, table in enumerate(table for table in tables if str(table)):
-        print(end="\n" * bool(number))
+        if number > 0:
+            print()
         if sys.stdout.isatty():
             from nextcard.terminal import draw
 
             draw(table)
         else:
             print(plain(str(table)))
-
-
-def _flat(row: dict[str, Any]) -> dict[str, Any]:
-    """A rule's column has the rule's name, unless the answer has a column of that name too."""
-    own, cells = dict(_cells("", {**row, "rules": {}})), dict[str, Any]()
-    for key, value in row.items():
-        for name, cell in _cells("", value if key == "rules" else {key: value}):
-            cells[f"rules_{name}" if key == "rules" and name in own else name] = cell
-    return cells
-
-
-def _cells(name: str, value: Any) -> Iterator[tuple[str, Any]]:
-    """Flatten JSON. A number is its decimal, with `_fraction` and `_error` columns beside it."""
-    if isinstance(value, dict):
-        for key, item in value.items():
-            is_number = key == "decimal" and "fraction" in value
-            yield from _cells(name if is_number else f"{name}_{key}" if name else key, item)
-    elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
-        yield from _cells(name, dict(enumerate(value)))
-    else:
-        if isinstance(value, list):
-            value = ("," if name == "swap_before" else " ").join(map(str, value)) or "none"
-        yield as_cell(str(name)), as_cell(value) if isinstance(value, str) else value

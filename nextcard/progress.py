@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from nextcard.output import plain
+from nextcard.text import plain
 from solver.base.settings import COMPILING
 
 

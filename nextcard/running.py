@@ -6,8 +6,8 @@ from contextlib import suppress
 
 import typer
 
-from nextcard.commands.app import app
-from nextcard.output import plain
+from nextcard.commands.app import parser
+from nextcard.text import plain
 from solver import NextcardError
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
@@ -16,8 +16,9 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
     try:
-        command = typer.main.get_command(app)
-        with command.make_context("nextcard", list(arguments) or ["--help"]) as context:
+        words = list(arguments) or ["--help"]
+        command = parser(words)
+        with command.make_context("nextcard", words) as context:
             status = command.invoke(context)
         sys.stdout.flush()
         return int(status or 0)

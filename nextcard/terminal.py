@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from nextcard.output import plain
+from nextcard.text import plain
 from solver.model.result import Table
 
 

@@ -1,20 +1,19 @@
 """The application that commands join, and the options that several of them have."""
 
 import re
-from collections.abc import Callable
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Annotated, Any
 
 import typer
 
-from nextcard.options import Answer, with_options
+from nextcard import usage
+from nextcard.options import Answer, NeedsGame, with_options
 
-app = typer.Typer(
-    help="Exact odds and optimal play for card-guessing games. Start with: nextcard solve hilo",
-    add_completion=False,
-    context_settings={"help_option_names": ["--help", "-h"]},
-)
-STRATEGIES = "hilo: random, simple, counting. yakelin: random, suit-first, rank-first, greedy. Also optimal"
-ONE_STRATEGY = f"{STRATEGIES}, FILE.py:NAME, or a policy file."
+# Each command's name, and what makes its function from the game that the command line names.
+COMMANDS: dict[str, Callable[[str | None], Callable[..., int | None]]] = {}
+STRATEGIES = usage.STRATEGIES
+ONE_STRATEGY = f"{STRATEGIES}. Or FILE.py:NAME, or a policy file."
 Strategies = Annotated[
     str, typer.Option(metavar="NAMES", help=f"{ONE_STRATEGY} Several with commas, or all.")
 ]
@@ -40,17 +39,31 @@ def _version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def _(
-    version: Annotated[
-        bool, typer.Option("--version", metavar=" ", callback=_version, help="Print the version.")
-    ] = False,
+def _main(
+    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
 ) -> None:
-    pass
+    """Exact odds and optimal play for card games. Start with: nextcard solve hilo"""
 
 
-def command(game: bool = True, formats: bool = True) -> Callable[[Callable[..., Answer]], None]:
+def command(game: NeedsGame = True, formats: bool = True) -> Callable[[Callable[..., Answer]], None]:
+    """Register a function of (`Asked`, its own options). It is given the shared options too."""
+
     def register(function: Callable[..., Answer]) -> None:
-        app.command()(with_options(function, game, formats))
+        COMMANDS[function.__name__] = partial(with_options, function, game, formats)
 
     return register
+
+
+def plain_command(function: Callable[..., None]) -> None:
+    """Register a function that has only its own options, and prints for itself."""
+    COMMANDS[function.__name__] = lambda named: function
+
+
+def parser(words: Sequence[str]) -> Any:
+    """The parser of this command line. Building only the command that it names saves time."""
+    settings = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
+    app = typer.Typer(cls=usage.Group, add_completion=False, rich_markup_mode=None, context_settings=settings)
+    app.callback()(_main)
+    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
+        app.command(cls=usage.Command)(COMMANDS[name](usage.game_named(words)))
+    return typer.main.get_command(app)

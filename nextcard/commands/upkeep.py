@@ -1,19 +1,31 @@
-"""`cache`."""
+"""`games` and `cache`."""
 
+import inspect
 from typing import Annotated
 
 import typer
 
 from nextcard import output
-from nextcard.commands.app import app
+from nextcard.commands.app import plain_command
+from nextcard.usage import rule_rows, strategy_names
 from solver.base.settings import size_text
+from solver.games.catalog import GAMES
 from solver.model.result import Table
 
 
-@app.command()
-def cache(
-    clear: Annotated[bool, typer.Option("--clear", metavar=" ", help="Remove every entry.")] = False,
-) -> None:
+@plain_command
+def games() -> None:
+    """Which games are built in, with what rules and strategies?"""
+    tables = []
+    for name, game in GAMES.items():
+        summary = (inspect.getdoc(game) or "").partition("\n")[0]
+        notes = [f"Strategies: {strategy_names(name)}."]
+        tables.append(Table(f"{name}: {summary}", rows=rule_rows(name), notes=notes))
+    output.show_tables([*tables, Table(notes=["For a game of your own, give FILE.py:NAME as GAME."])])
+
+
+@plain_command
+def cache(clear: Annotated[bool, typer.Option("--clear", help="Remove every entry.")] = False) -> None:
     """See or clear the cache."""
     from solver.base import cache
 

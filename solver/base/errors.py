@@ -1,12 +1,21 @@
 """What can go wrong. Every message is one line that names its cause."""
 
+from collections.abc import Iterable
+
 
 class NextcardError(ValueError):
     """The base of every error that the libraries raise on purpose."""
 
 
 class RulesError(NextcardError):
-    """The rules or options are impossible, or contradict each other."""
+    """The rules or options are impossible, or contradict each other.
+
+    `rules` holds the Python names of those that it is about, such as ("goal", "lives"), where it is known.
+    """
+
+    def __init__(self, message: str = "", *, rules: Iterable[str] = ()) -> None:
+        super().__init__(message)
+        self.rules = tuple(rule.replace("-", "_") for rule in rules)
 
 
 class StrategyError(NextcardError):
@@ -33,6 +42,11 @@ class NoFormulaError(NextcardError):
     """No closed form is known for these rules."""
 
 
+def flag_of(rule: str) -> str:
+    """A rule as it is typed: swap_before is --swap-before."""
+    return "--" + rule.replace("_", "-")
+
+
 def whole_number(option: str, value: object, least: int, most: int | None = None) -> int:
     """Return `value` as an int, or raise a `RulesError` that names the option and what it allows."""
     if not isinstance(value, bool) and hasattr(value, "__index__"):
@@ -40,14 +54,15 @@ def whole_number(option: str, value: object, least: int, most: int | None = None
         if least <= number and (most is None or number <= most):
             return number
     allowed = f"{least} or more" if most is None else f"from {least} to {most}"
-    raise RulesError(f"--{option} must be a whole number, {allowed}, not {value!r}")
+    raise RulesError(f"{flag_of(option)} must be a whole number, {allowed}, not {value!r}", rules=[option])
 
 
 def one_of(option: str, value: object, *allowed: object) -> None:
     """Raise a `RulesError` unless `value` is among those allowed."""
     if value not in allowed:
         *others, last = map(str, allowed)
-        raise RulesError(f"--{option} must be {', '.join(others)} or {last}, not {value!r}")
+        choices = f"{', '.join(others)} or {last}"
+        raise RulesError(f"{flag_of(option)} must be {choices}, not {value!r}", rules=[option])
 
 
 def one_line(error: BaseException) -> str:

@@ -25,9 +25,12 @@ class Game(Protocol):
     def step(self, state: Any, /) -> Step: ...
 
 
-def rule(default: T, meaning: str) -> T:
-    """A field of a game. The command makes an option of it."""
-    return field(default=default, metadata={"meaning": meaning})
+def rule(default: T, meaning: str, *, added: bool = False) -> T:
+    """A field of a game. The command makes an option of it, which is a flag if the default is False.
+
+    A rule `added` after its game was released has its CSV column last, so that no other column moves.
+    """
+    return field(default=default, metadata={"meaning": meaning, "added": added})
 
 
 def name_of(game: Game) -> str:

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLES = sorted(ROOT.glob("examples/*.py"))
 FULL_DECK = os.environ.get("NEXTCARD_FULL_DECK") == "1"
 
 
@@ -50,13 +51,18 @@ def test_programs_and_links(page, tmp_path, monkeypatch):
             ]
 
 
-def test_the_examples_own_commands(nextcard):
+def commands_in(example):
+    return re.findall(r"(?m)^ *nextcard (.*)", example.read_text("utf-8"))
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
+def test_the_examples_own_commands(example, nextcard):
+    """A line that ends `# full-deck` is long work, and is only parsed."""
     shutil.copytree(ROOT / "examples", "examples")
-    lines = [
-        line
-        for path in ROOT.glob("examples/*.py")
-        for line in re.findall(r"(?m)^ *nextcard (.*)", path.read_text("utf-8"))
-    ]
-    assert len(lines) == 5
-    for line in lines:
-        assert nextcard(on_a_small_deck(line) if "yakelin" in line else line).status == 0
+    assert commands_in(example) or "__main__" in example.read_text("utf-8"), "say how to run it"
+    for line in commands_in(example):
+        line, is_long, _ = line.partition("# full-deck")
+        if is_long and not FULL_DECK:
+            line += " --help"
+        status, _, err = nextcard(on_a_small_deck(line) if "yakelin" in line else line)
+        assert status == 0, (line, err)

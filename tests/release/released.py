@@ -64,14 +64,9 @@ def flags(help_text):
     return re.findall(r"(?m)^[│| *]*(?:-\w,? +)?(--[a-z-]+)", re.sub(r"\x1b\[[\d;]*m", "", help_text))
 
 
-def keeps_header(old, new, old_rules=(), new_rules=()):
-    """New columns come last, except that those of new rules may follow those of the released rules."""
-    added = {name for rule in new_rules if rule not in old_rules for name in (rule, f"rules_{rule}")}
-    end = max((old.index(rule) + 1 for rule in old_rules if rule in old), default=0)
-    rest = new[end:]
-    while rest and rest[0] in added and rest[0] not in old:
-        rest = rest[1:]
-    return (new[:end] + rest)[: len(old)] == old
+def keeps_header(old, new):
+    """New columns come last, those of new rules too."""
+    return new[: len(old)] == old
 
 
 def changes(old, new, path=""):

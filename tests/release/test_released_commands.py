@@ -38,8 +38,7 @@ def test_answers(line, nextcard):
     assert list(changes(old["json"], new)) == []
 
     columns = header(nextcard(f"{line} --csv").out)
-    rules = [answer["results"][0]["rules"] for answer in (old["json"], new)]
-    assert keeps_header(header(old["csv"]), columns, *rules), f"was {old['csv']}, and is {','.join(columns)}"
+    assert keeps_header(header(old["csv"]), columns), f"was {old['csv']}, and is {','.join(columns)}"
 
 
 @pytest.mark.parametrize("file", STORED["written by"])
@@ -92,7 +91,7 @@ def test_json_may_only_grow(old, new, kept):
     ("new", "kept"),
     [
         ("game ranks value more", True),
-        ("game ranks jokers value", True),
+        ("game ranks jokers value", False),
         ("game jokers ranks value", False),
         ("game ranks more value", False),
         ("game value ranks", False),
@@ -100,4 +99,4 @@ def test_json_may_only_grow(old, new, kept):
     ],
 )
 def test_a_header_may_only_grow(new, kept):
-    assert keeps_header(["game", "ranks", "value"], new.split(), ["ranks"], ["ranks", "jokers"]) == kept
+    assert keeps_header(["game", "ranks", "value"], new.split()) == kept
