@@ -16,7 +16,7 @@ import numpy as np
 
 from montecarlo.dealers.dealer import Dealer
 from montecarlo.dealers.tally import Tally
-from solver.base.settings import Walk
+from solver.native.walk import Walk
 
 Chunks = list[tuple[Tally, str]]
 TASK = "Simulating"

@@ -1,23 +1,18 @@
-"""How work is run: limits, progress, and the threaded, interruptible walk that every kernel shares."""
+"""How work is run: its limits, and its progress."""
 
 import math
 import os
 import re
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import ContextVar, copy_context
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
-from typing import TypedDict, TypeVar
+from typing import TypedDict
 
 from solver.base.errors import RulesError, TooLargeError, whole_number
 
-T = TypeVar("T")
 Progress = Callable[[str, float, float], None]  # (task, done, total); a total of 0 is unknown
 COMPILING = "Compiling"  # the task that is reported as a kernel starts to compile
 RUNTIME_BYTES = 170_000_000  # Python, numpy and numba before any solving
-reporting: ContextVar[Progress | None] = ContextVar("reporting", default=None)
 
 
 class Options(TypedDict, total=False):
@@ -80,33 +75,6 @@ class Settings:
                 f"{task} needs {'at least' if at_least else 'about'} {size_text(size + RUNTIME_BYTES)} of "
                 f"memory, and the limit is {size_text(limit)} (--max-memory); try {instead}"
             )
-
-
-class Walk:
-    """Runs serial kernels over ranges, a short chunk at a time, so progress shows and Ctrl-C is prompt."""
-
-    def __init__(self, settings: Settings, task: str, total: float) -> None:
-        self.settings, self.task, self.total, self.done = settings, task, total, 0.0
-
-    def run(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool = False) -> list[T]:
-        """Call `chunk(start, stop)` over `range(count)`, where an item costs about `cost` nanoseconds."""
-        return list(self.each(chunk, count, cost, serial))
-
-    def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
-        size = max(1, int(2e7 / cost))  # never depends on the threads, so neither do sums of floats
-        spans = [(start, min(start + size, count)) for start in range(0, count, size)]
-        pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
-        context = copy_context()
-        context.run(reporting.set, self.settings.progress)
-        try:
-            futures = [pool.submit(partial(context.copy().run, chunk, *span)) for span in spans]
-            for future, (start, stop) in zip(futures, spans, strict=True):
-                yield future.result()
-                self.done += (stop - start) * cost
-                if self.total:
-                    self.settings.report(self.task, min(self.done, self.total), self.total)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
 
 def parse_size(option: str, size: int | str) -> int:

@@ -12,7 +12,8 @@ import numba
 from numba.core.caching import FunctionCache, NullCache
 from numpy.typing import NDArray
 
-from solver.base.settings import COMPILING, reporting
+from solver.base.settings import COMPILING
+from solver.native.walk import reporting
 
 Array = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])

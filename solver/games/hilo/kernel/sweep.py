@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from solver.base.settings import Settings, Walk
+from solver.base.settings import Settings
 from solver.games.hilo.kernel.backward import Record, Sums, Turn, solve_layer
 from solver.games.hilo.kernel.decks import Layer, automaton_of, find_cells, mark_kept, new_deck
 from solver.games.hilo.kernel.lanes import OUTCOMES, Lead, lead
@@ -16,6 +16,7 @@ from solver.games.hilo.kernel.plan import Plan, lane_at
 from solver.games.hilo.rules import Position
 from solver.native.compiled import Array
 from solver.native.limbs import from_limbs, to_limbs
+from solver.native.walk import Walk
 
 Cell = tuple[int, int]  # and lane
 

@@ -15,10 +15,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from solver.base.settings import Walk
 from solver.native.compiled import Array, helper, kernel
 from solver.native.limbs import PACK
 from solver.native.simd import add, add_row, fill_row, if_less, load, splat, store, subtract
+from solver.native.walk import Walk
 
 
 class Shape(NamedTuple):

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from solver.base.settings import Settings, Walk
+from solver.base.settings import Settings
 from solver.games.yakelin import strategies
 from solver.games.yakelin.burnside import decks_by_layer
 from solver.games.yakelin.kernel import decks
@@ -29,6 +29,7 @@ from solver.model.strategy import OPTIMAL, Strategy
 from solver.native.compiled import Array
 from solver.native.limbs import PACK, from_limbs, limb_bits, limbs_for, to_limbs
 from solver.native.simd import aligned
+from solver.native.walk import Walk
 
 Values = Callable[[Step, Deck, Array, Array, int, int], None]  # a backward kernel
 

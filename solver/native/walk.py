@@ -1,0 +1,39 @@
+"""The threaded, interruptible walk that every kernel shares. It does not import numba."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar, copy_context
+from functools import partial
+from typing import TypeVar
+
+from solver.base.settings import Progress, Settings
+
+T = TypeVar("T")
+reporting: ContextVar[Progress | None] = ContextVar("reporting", default=None)  # told when a kernel compiles
+
+
+class Walk:
+    """Runs serial kernels over ranges, a short chunk at a time, so progress shows and Ctrl-C is prompt."""
+
+    def __init__(self, settings: Settings, task: str, total: float) -> None:
+        self.settings, self.task, self.total, self.done = settings, task, total, 0.0
+
+    def run(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool = False) -> list[T]:
+        """Call `chunk(start, stop)` over `range(count)`, where an item costs about `cost` nanoseconds."""
+        return list(self.each(chunk, count, cost, serial))
+
+    def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
+        size = max(1, int(2e7 / cost))  # never depends on the threads, so neither do sums of floats
+        spans = [(start, min(start + size, count)) for start in range(0, count, size)]
+        pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
+        context = copy_context()
+        context.run(reporting.set, self.settings.progress)
+        try:
+            futures = [pool.submit(partial(context.copy().run, chunk, *span)) for span in spans]
+            for future, (start, stop) in zip(futures, spans, strict=True):
+                yield future.result()
+                self.done += (stop - start) * cost
+                if self.total:
+                    self.settings.report(self.task, min(self.done, self.total), self.total)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
