@@ -17,7 +17,7 @@ from montecarlo.dealers.logs import Cells, Log, Played, cells_of
 from montecarlo.dealers.plain import Loop
 from montecarlo.dealers.tally import Tally
 from solver.base.errors import TooLargeError
-from solver.base.files import csv_field
+from solver.base.files import csv_field, join_words
 from solver.base.number import fraction_text
 from solver.base.settings import Settings
 from solver.model.game import Game
@@ -138,7 +138,7 @@ class Dealer(Generic[G]):
             played = self._loop.play(random)
             facts.append(self.facts(played))
             if self.history:
-                histories.append(csv_field(" ".join(event.name for event in played.events)))
+                histories.append(csv_field(join_words(event.name for event in played.events)))
         return np.array(facts, object).T, histories
 
 

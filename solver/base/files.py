@@ -1,19 +1,33 @@
-"""Writing files whole or not at all, and keeping text as text in a spreadsheet."""
+"""Writing files whole or not at all, reading their lines, and keeping text as text in a spreadsheet."""
 
 import codecs
+import gzip
+import io
+import math
 import os
 import re
 import shutil
 import uuid
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from solver.base.errors import FileError
+from solver.base.settings import Progress, size_text
 
 PathLike = str | os.PathLike[str]
-_FORMULA = re.compile(r"'*(?!-[\d./e+-]+$)[=+\-@\t\r]")
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+MOST_BYTES = 10_000_000_000  # of text in a file that is read
+LONGEST_LINE = 1_000_000
+
+_BLOCK = 1 << 18
+_NEGATIVE = r"-([0-9]+/[0-9]+|([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?)\Z"
+_FORMULA = re.compile(rf"'*(?!{_NEGATIVE})[=+\-@\t\r]")
+_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|([^\s,]+)', re.DOTALL)
 
 
 @contextmanager
@@ -47,26 +61,61 @@ def atomic(path: PathLike, binary: bool = False) -> Iterator[IO[Any]]:
         raise FileError(f"cannot write {path}: {error.strerror or error}") from error
 
 
+def read_lines(path: PathLike, report: Progress | None = None) -> Iterator[str]:
+    """The lines of a text file, gzipped or not, in bounded memory. Each ends with a newline."""
+    number, rest = 0, ""
+    for text in _decoded(path, _blocks(path, report)):
+        if "\0" in text:
+            raise FileError(f"{path} is not a text file; save it as CSV, .xlsx or .ods")
+        *lines, rest = (rest + text.replace("\ufeff", "")).split("\n")
+        if len(lines[0] if lines else rest) > LONGEST_LINE:  # any other line is shorter than a block
+            raise FileError(f"{path}, line {number + 1}: a line may have at most {LONGEST_LINE:,} characters")
+        number += len(lines)
+        yield from [line + "\n" for line in lines]
+    if rest := rest.rstrip("\x1a"):  # DOS ended a file so
+        yield rest + "\n"
+
+
 def read_text(path: PathLike) -> str:
-    """A file in any of the encodings that spreadsheets and editors save."""
+    return "".join(read_lines(path))
+
+
+def _decoded(path: PathLike, blocks: Iterator[bytes]) -> Iterator[str]:
+    from charset_normalizer import from_bytes
+
+    first = next(blocks, b"")
+    sample = first if len(first) < _BLOCK else _whole_characters(first)
+    match = from_bytes(sample, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False).best()
+    if match is None:
+        raise FileError(
+            f"{path} is not a text file in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8"
+        )
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(match.encoding)("replace"), True)
+    for block in chain([first], blocks):
+        yield decoder.decode(block)
+    yield decoder.decode(b"", final=True)
+
+
+def _whole_characters(block: bytes) -> bytes:
+    """A block may end in the middle of a character."""
+    block = block.rstrip(bytes(range(128, 256)))
+    return block[: len(block) // 2 * 2]
+
+
+def _blocks(path: PathLike, report: Progress | None) -> Iterator[bytes]:
     try:
-        data = _named(path, "/dev/stdin").read_bytes()
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror or error}") from error
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        text = data.decode("utf-32", "replace")
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    elif data[:8].count(0) == 4 and not (any(data[:8:2]) and any(data[1:8:2])):
-        text = data.decode("utf-16-le" if data[0] else "utf-16-be", "replace")
-    else:
-        try:
-            text = data.decode("utf-8")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
-    if "\0" in text:
-        raise FileError(f"{path} is not a text file; save it as CSV")
-    return text.replace("\ufeff", "").rstrip("\x1a")
+        with _named(path, "/dev/stdin").open("rb") as file:
+            size, unpacked = os.fstat(file.fileno()).st_size, 0
+            source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            while block := source.read(_BLOCK):
+                unpacked += len(block)
+                if max(size, unpacked) > MOST_BYTES:
+                    raise FileError(f"{path} is too large: the limit is {size_text(MOST_BYTES)} of text")
+                if report and unpacked > _BLOCK:
+                    report("Reading", file.tell() if size else unpacked, size)
+                yield block
+    except (OSError, EOFError, zlib.error) as error:
+        raise FileError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
 
 
 def _descriptor(path: Path) -> int | None:
@@ -94,3 +143,22 @@ def csv_field(text: str) -> str:
 
 def from_cell(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def join_words(words: Iterable[str]) -> str:
+    """Moves and cards in one cell. One that holds a space, a comma or a quote goes in double quotes."""
+    return " ".join(map(_quoted, words))
+
+
+def split_words(text: str) -> list[str]:
+    """The inverse of `join_words`. Commas may stand for the spaces."""
+    if '"' not in text:
+        return text.replace(",", " ").split()
+    return [bare or re.sub(r"\\(.)", r"\1", quoted) for quoted, bare in _WORD.findall(text)]
+
+
+@lru_cache(1 << 12)
+def _quoted(word: str) -> str:
+    if word and not re.search(r"""[\s,"'\\]""", word):
+        return word
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", word) + '"'
