@@ -56,7 +56,7 @@ class Pack(NamedTuple):
 def player_for(game: HigherLower, choose: Chooser | None) -> Player | None:
     """The compiled form of a strategy, if it has one. Optimal play comes from `policy_for`."""
     cards, never = np.arange(game.ranks + 1), np.zeros(game.ranks + 1, np.bool_)
-    if type(choose) is strategies.Threshold:
+    if type(choose) is strategies.Threshold and not choose.coin:
         low_ranks = game.ranks // 2 if choose.low is None else choose.low
         return Player(
             THRESHOLD, np.isin(cards, [*choose.swap]), np.isin(cards, [*choose.aces_high]), low_ranks

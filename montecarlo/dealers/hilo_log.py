@@ -25,7 +25,9 @@ class HigherLowerDealer(Dealer[HigherLower]):
 
     @classmethod
     def takes(cls, game: Game) -> bool:
-        return type(game) is HigherLower
+        return type(game) is HigherLower and not (
+            game.jokers or game.same or game.prizes or game.ties == "higher" or game.goal == "streak"
+        )
 
     def refuse_unplayable(self) -> None:
         refuse_past_most_cards(max(self.game.cards, self.game.last_call))

@@ -3,6 +3,8 @@
 from typing import Any
 
 from solver.engine.route import ROUTES, BuiltInRoute
+from solver.games.bus import Bus
+from solver.games.guess import Guess
 from solver.games.hilo.route import HigherLowerRoute
 from solver.games.hilo.rules import HigherLower
 from solver.games.yakelin.route import YakelinRoute
@@ -19,3 +21,5 @@ def add(game: type[BuiltIn], route: BuiltInRoute[Any] | None = None) -> None:
 
 add(HigherLower, HigherLowerRoute())
 add(Yakelin, YakelinRoute())
+add(Bus)
+add(Guess)

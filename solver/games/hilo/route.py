@@ -8,12 +8,13 @@ from solver.base.settings import Options, Settings
 from solver.engine import costs
 from solver.engine.face import Engine
 from solver.engine.general import GeneralEngine
-from solver.engine.route import BuiltInRoute, Solved
+from solver.engine.route import BuiltInRoute, OnDeck, Solved
 from solver.games.hilo import formula, stats
 from solver.games.hilo.best_play import summary
 from solver.games.hilo.kernel.calls import Calls, play_of
 from solver.games.hilo.kernel.lanes import BEST, COUNTING, RANDOM, THRESHOLD
 from solver.games.hilo.kernel.plan import Plan, opening, refuse_huge
+from solver.games.hilo.on_deck import Positions
 from solver.games.hilo.rules import HigherLower
 from solver.games.hilo.states import state_counts
 from solver.model.derivation import Derivation
@@ -36,7 +37,7 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
         value, states, method = engine.values([game.start()])[0], engine.states, "general engine"
         if isinstance(engine.kernel, Calls):
             states, method = states + engine.kernel.states, "kernel"
-        return Solved([Number.exact(value)], game.goal == "win", method, states)
+        return Solved([Number.exact(value)], game.payoff_range.is_chance, method, states)
 
     def positions(self, game: HigherLower, settings: Settings) -> int:
         refuse_huge(game, settings)
@@ -44,6 +45,9 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
             return 0
         plan = Plan(game, opening(game), None, False)
         return sum(map(plan.states, plan.lanes))
+
+    def on_deck(self, game: HigherLower) -> OnDeck:
+        return OnDeck(game.deck_rules, Positions(game.deck_rules))
 
     def engine(self, game: HigherLower, strategy: Strategy, settings: Settings) -> GeneralEngine:
         """`random` forgets the order of ranks, which leaves so few states that it needs no kernel."""

@@ -1,205 +1,140 @@
-"""The rules of higher or lower, on the game protocol. This file is their specification."""
+"""`HigherLower`: the rules of `deck_rules.py`, with the unseen cards and the score in each position."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import ClassVar, Literal, NamedTuple
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property, lru_cache
+from typing import Any
 
-from solver.base.errors import HistoryError, RulesError, one_of, whole_number
-from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
-from solver.model.cards import listable, rank_name, read_card, words
-from solver.model.game import rule
+from solver.base.errors import HistoryError, whole_number
+from solver.games.hilo.deck_rules import DeckRules
+from solver.games.hilo.house_rules import HouseRules
+from solver.games.hilo.position import ENDINGS, MOVES, OPENING, TURNING, Position, Situation
+from solver.games.hilo.strategies import STRATEGIES
+from solver.model.cards import JOKER, listable, rank_name, read_card, words
 from solver.model.steps import Decision, Draw, End, Step
 from solver.model.strategy import Strategy
 
-MOVES = ("keep", "swap", "aces-high", "aces-low", "higher", "lower")
-ENDINGS = ("win", "wrong call", "tie")
-OPENING = ("deal", "offer", "swap", "aces")
+__all__ = ["HigherLower", "Position"]
 
-
-class Position(NamedTuple):
-    """What the player knows.
-
-    `phase` is a decision (offer, aces, call); a card about to be turned (deal, swap, higher, lower);
-    or how the game ended (win, wrong call, tie).
-    """
-
-    phase: str
-    unseen: tuple[int, ...]  # how many of each rank can come next, aces first
-    showing: int  # a rank; the ace is 1, and 0 is no card yet
-    aces: str  # low, high, or choose while undeclared
-    calls: int  # calls made
-    lives: int
-    score: int  # right calls, counted only when they are the goal
-
-    def height(self, rank: int) -> int:
-        return len(self.unseen) + 1 if rank == 1 and self.aces == "high" else rank
-
-    @property
-    def place(self) -> int:
-        """How many ranks lie below the card showing."""
-        return self.height(self.showing) - 1 - (self.aces == "high")
-
-    @property
-    def ordered(self) -> tuple[int, ...]:
-        """The unseen counts, lowest rank first."""
-        return self.unseen[1:] + self.unseen[:1] if self.aces == "high" else self.unseen
-
-    @property
-    def below(self) -> int:
-        return sum(self.ordered[: self.place])
-
-    @property
-    def above(self) -> int:
-        return sum(self.ordered[self.place + 1 :])
+MOST_REMEMBERED = 200_000  # moves and cards whose effect is kept, to spare asking the rules again
+Effect = tuple[str, str, int, str, int, int, int]  # a move or card; phase, showing, aces, calls, lives, score
+_new = tuple.__new__  # twice as fast as calling Position, and `step` is the general engine's inner loop
 
 
 @dataclass(frozen=True)
-class HigherLower(BuiltIn):
+class HigherLower(HouseRules):
     """Call each next card higher or lower than the one showing. docs/rules.md explains each rule."""
 
-    name: ClassVar[str] = "hilo"
+    @cached_property
+    def deck_rules(self) -> DeckRules:
+        return DeckRules(**{field.name: getattr(self, field.name) for field in fields(HouseRules)})
 
-    ranks: int = rule(13, "Ranks in the deck.")
-    suits: int = rule(4, "Suits in the deck.")
-    rounds: int | Literal["all"] = rule(5, "Calls to make, or all.")
-    aces: Literal["choose", "low", "high"] = rule("choose", "choose, low or high.")
-    swap_before: tuple[int, ...] = rule((1,), "The calls before which a swap is offered: 1,5 or none.")
-    ties: Literal["lose", "win", "push"] = rule("lose", "What an equal rank does: lose, win or push.")
-    lives: int = rule(1, "Wrong calls that end the game.")
-    replace: Literal["none", "all", "previous"] = rule("none", "Cards put back: none, all or previous.")
-    goal: Literal["win", "score"] = rule("win", "win, or score: the expected number of right calls.")
+    @cached_property
+    def _remembered(self) -> dict[Hashable, Any]:
+        return {}
 
-    def __post_init__(self) -> None:
-        for name, least in (("ranks", 2), ("suits", 1), ("lives", 1)):
-            object.__setattr__(self, name, whole_number(name, getattr(self, name), least))
-        object.__setattr__(self, "swap_before", _calls(self.swap_before))
-        one_of("aces", self.aces, "choose", "low", "high")
-        one_of("ties", self.ties, "lose", "win", "push")
-        one_of("replace", self.replace, "none", "all", "previous")
-        one_of("goal", self.goal, "win", "score")
-        if self.rounds != "all":
-            most = self.cards - 1 if self.replace == "none" else None
-            object.__setattr__(self, "rounds", whole_number("rounds", self.rounds, 1, most))
-        elif self.replace != "none":
-            raise RulesError(
-                f"--rounds all needs --replace none: with {self.replace} the deck never runs out"
-            )
-        if self.goal == "score" and self.lives > 1:
-            raise RulesError("--goal score plays every round whatever happens, so --lives must be 1")
-
-    @property
-    def cards(self) -> int:
-        return self.ranks * self.suits
-
-    @property
-    def last_call(self) -> int:
-        return self.cards - 1 if self.rounds == "all" else self.rounds
-
-    @property
-    def payoff_range(self) -> PayoffRange:
-        return WON_OR_LOST if self.goal == "win" else PayoffRange(0, self.last_call)
-
-    def nearby(self, rule: str) -> list[object] | None:
-        if rule == "rounds":
-            return [self.last_call - 1, self.last_call + 1]
-        if rule != "swap_before":
-            return None
-        calls = self.swap_before
-        shifted = [tuple(sorted({*calls, call + step} - {call})) for call in calls for step in (-1, 1)]
-        fewer = [tuple(other for other in calls if other != call) for call in calls]
-        every = tuple(range(1, min(self.last_call, 12) + 1))
-        return list(dict.fromkeys([(), (1,), *fewer, *shifted, every]))
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_remembered"}
 
     @property
     def strategies(self) -> dict[str, Strategy]:
-        from solver.games.hilo.strategies import STRATEGIES
-
         return STRATEGIES
 
     def start(self) -> Position:
-        return Position(
-            "deal", (self.suits,) * listable(self.ranks, "--ranks"), 0, self.aces, 0, self.lives, 0
-        )
+        unseen = (self.suits,) * listable(self.ranks, "--ranks")
+        return Position("deal", unseen, 0, self.aces, 0, self.lives, 0, self.jokers)
 
     def step(self, at: Position) -> Step:
-        match at.phase:
-            case "offer":
-                return Decision({"keep": _ready(at), "swap": at._replace(phase="swap")})
-            case "aces":
-                return Decision(
-                    {f"aces-{way}": at._replace(phase="call", aces=way) for way in ("high", "low")}
-                )
-            case "call":
-                return Decision({call: at._replace(phase=call) for call in ("higher", "lower")})
-            case "deal" | "swap" | "higher" | "lower":
-                cards = enumerate(at.unseen, 1)
-                return Draw(
-                    {rank_name(rank): (count, self._turn(at, rank)) for rank, count in cards if count}
-                )
-        return End(at.score if self.goal == "score" else int(at.phase == "win"), at.phase)
+        phase, unseen, showing, aces, calls, lives, score, jokers = at
+        turning = phase in TURNING
+        last_card = turning and sum(unseen) + jokers == 1 and self.replace == "none"
+        key = phase, showing, aces, calls, lives, score, last_card
+        effects = self._remembered.get(key) or self._remember(key, at, last_card)
+        if isinstance(effects, End):
+            return effects
+        if turning:
+            return self._draw(effects, unseen, jokers)
+        moves = {}
+        for move, phase, showing, aces, calls, lives, score in effects:
+            moves[move] = _new(Position, (phase, unseen, showing, aces, calls, lives, score, jokers))
+        return Decision(moves)
 
-    def _turn(self, at: Position, rank: int) -> Position:
-        """The position after a card of this rank is turned."""
-        deck = list(at.unseen) if self.replace == "none" else [self.suits] * self.ranks
-        deck[rank - 1] -= self.replace != "all"
-        tie, calls, lives, score = rank == at.showing, at.calls, at.lives, at.score
-        same_round = at.phase == "swap" or (tie and self.ties == "push")
-        if at.phase != "deal" and not same_round:
-            rose = at.height(rank) > at.height(at.showing)
-            right = self.ties == "win" if tie else rose == (at.phase == "higher")
-            calls += 1
-            if self.goal == "score":
-                score += right
-            else:
-                lives -= not right
-        if not lives:
-            phase = "tie" if tie else "wrong call"
-        elif calls == self.last_call or not any(deck):
-            phase = "win"
-        elif calls + 1 in self.swap_before and not same_round:
-            phase = "offer"
+    def _draw(self, effects: list[Effect], unseen: tuple[int, ...], jokers: int) -> Draw:
+        if self.replace == "none":
+            decks = _each_less_one(unseen)
+        elif self.replace == "previous":
+            decks = _each_less_one((self.suits,) * self.ranks)
         else:
-            phase = "aces" if at.aces == "choose" else "call"
-        return Position(phase, tuple(deck), rank, at.aces, calls, lives, score)
+            decks = [unseen] * self.ranks
+        cards = {}
+        for effect, count, deck in zip(effects, unseen, decks, strict=False):
+            if count:
+                card, phase, showing, aces, calls, lives, score = effect
+                cards[card] = count, _new(Position, (phase, deck, showing, aces, calls, lives, score, jokers))
+        if jokers:
+            card, phase, showing, aces, calls, lives, score = effects[-1]
+            cards[card] = jokers, Position(phase, unseen, showing, aces, calls, lives, score, jokers - 1)
+        return Draw(cards)
+
+    def _remember(self, key: Hashable, at: Position, last_card: bool) -> list[Effect] | End:
+        if len(self._remembered) * self.ranks > MOST_REMEMBERED:
+            self._remembered.clear()
+        effects = self._remembered[key] = self._ask_rules(at.situation(1 if last_card else None), at.score)
+        return effects
+
+    def _ask_rules(self, at: Situation, score: int) -> list[Effect] | End:
+        rules = self.deck_rules
+        if at.phase in TURNING:
+            effects: list[Effect] = []
+            for card, rank in rules.rank_of.items():
+                after, right = rules.turn(at, rank)
+                effects.append((card, *after[:5], score + 1 if right and self.keeps_score else score))
+            return effects
+        step = rules.step(at)
+        if isinstance(step, Decision):
+            moves: Mapping[str, Situation] = step.moves
+            return [(move, *after[:5], score) for move, after in moves.items()]
+        assert isinstance(step, End)
+        return End(score, step.how) if self.keeps_score else step
 
     def reduce(self, at: Position) -> Hashable:
         """After the opening only order matters: squeeze out spent ranks, and merge mirror images."""
-        if at.phase in ENDINGS:
-            return at.phase, at.calls, at.score
-        if at.calls == 0 and at.phase in OPENING:
+        phase = at.phase
+        if phase in ENDINGS:
+            return phase, at.calls, at.score
+        if at.calls == 0 and phase in OPENING:
             return at
         ordered, place = at.ordered, at.place
         below, above = tuple(filter(None, ordered[:place]))[::-1], tuple(filter(None, ordered[place + 1 :]))
-        if at.phase == "lower" or (at.phase != "higher" and above < below):
-            below, above = above, below
-        phase = "higher" if at.phase == "lower" else at.phase
-        return phase, below, ordered[place], above, at.calls, at.lives, at.score
+        if self.ties != "higher":  # which tells up from down
+            if phase == "lower":
+                phase, below, above = "higher", above, below
+            elif phase != "higher" and above < below:
+                below, above = above, below
+        key = phase, below, ordered[place], above, at.calls, at.lives, at.score
+        return (*key, at.jokers) if self.jokers else key
 
     def describe(self, at: Position) -> str:
-        if at.phase == "deal":
-            return "the start"
-        gone = [self.suits - count - (rank == at.showing) for rank, count in enumerate(at.unseen, 1)]
-        seen = " ".join(rank_name(rank) for rank, count in enumerate(gone, 1) for _ in range(count))
-        parts = [
-            f"{rank_name(at.showing)} showing",
-            seen and f"{seen} gone",
-            at.aces != "choose" and f"aces {at.aces}",
-            self.lives > 1 and f"{at.lives} of {self.lives} lives",
-            self.goal == "score" and f"{at.score} right",
-            f"call {at.calls + 1}" if at.phase == "call" else False,
-            f"swap offered before call {at.calls + 1}" if at.phase == "offer" else False,
-        ]
-        return ", ".join(str(part) for part in parts if part)
+        gone = [str(JOKER)] * (self.jokers - at.jokers)
+        for rank, count in enumerate(at.unseen, 1):
+            gone += [rank_name(rank)] * (self.suits - count - (rank == at.showing))
+        return self.deck_rules.describe(
+            at.situation(), " ".join(gone), at.score if self.keeps_score else None
+        )
 
     def read(self, word: str) -> str:
-        move = word.strip().lower().replace("_", "-").replace(" ", "-")
-        return move if move in MOVES else rank_name(read_card(word, self.ranks)[0])
+        return self.deck_rules.read(word)
 
     def why_not(self, at: Position, name: str) -> str | None:
-        if name not in MOVES and at.phase in ("deal", "swap", "higher", "lower"):
+        if at.phase in TURNING and name == str(JOKER):
+            return f"no joker is left to turn: the deck has {self.jokers} (--jokers)"
+        if at.phase in TURNING and name not in MOVES:
             return f"no {name} is left to turn: the deck has {self.suits} of each rank"
+        if at.phase == "call" and name == "same":
+            return "same is a call only with --same"
+        if at.phase == "call" and name == "stop":
+            return "stop comes only after a right call, with --prizes"
         return None
 
     def position(
@@ -209,45 +144,62 @@ class HigherLower(BuiltIn):
 
         By default no swap was made and no life lost. Right calls are scored from here on.
         """
-        ranks = [read_card(word, self.ranks)[0] for word in words(seen)]
+        cards = [self._rank(word) for word in words(seen)]
+        ranks = [rank for rank in cards if rank != JOKER.rank]
         if not ranks:
             raise HistoryError("--seen needs at least the card showing")
-        gone = Counter(ranks if self.replace == "none" else ranks[-1:] if self.replace == "previous" else [])
-        if over := [rank_name(rank) for rank, count in gone.items() if count > self.suits]:
-            raise HistoryError(f"--seen has more of {over[0]} than the deck's {self.suits}")
-        pushed = [self.ties == "push" and rank == before for before, rank in pairwise(ranks)]
-        moves = len(ranks) - 1 - sum(pushed)  # calls and swaps
+        gone = self._gone(cards)
+        played = cards[cards.index(ranks[0]) :]  # jokers before the first card were set aside
+        pushes = self._pushes(played)
+        moves = len(played) - 1 - sum(pushes)  # calls, swaps, and jokers set aside in a swap
         calls = moves if call is None else whole_number("call", call, 1, self.last_call) - 1
-        offers, swaps = sum(n <= calls + 1 for n in self.swap_before), moves - calls
-        if self.replace == "none" and not 0 <= swaps <= offers:
-            raise HistoryError(f"call {calls + 1} cannot come after {len(ranks)} cards")
+        offers, spare = sum(n <= calls + 1 for n in self.swap_before), moves - calls
+        set_aside = played[:-1].count(JOKER.rank) if offers else 0
+        if self.replace == "none" and not 0 <= spare <= offers + set_aside:
+            raise HistoryError(f"call {calls + 1} cannot come after {len(cards)} cards")
         if calls >= self.last_call or gone.total() == self.cards:
-            raise HistoryError(f"the game is over after {len(ranks)} cards, unless --call says otherwise")
+            raise HistoryError(f"the game is over after {len(cards)} cards, unless --call says otherwise")
         if calls and self.aces == "choose":
             raise HistoryError("after the first call, say how aces were declared: --aces low or --aces high")
-        lives = (
-            self.lives
-            if lives_left is None
-            else whole_number("lives-left", lives_left, max(1, self.lives - calls), self.lives)
-        )
+        lives = self.lives
+        if lives_left is not None:
+            lives = whole_number("lives-left", lives_left, max(1, self.lives - calls), self.lives)
+        if calls + 1 in self.swap_before and spare < offers and not pushes[-1]:
+            phase = "offer"
+        else:
+            phase = "aces" if self.aces == "choose" else "call"
         unseen = tuple(self.suits - gone[rank] for rank in range(1, listable(self.ranks, "--ranks") + 1))
-        at = Position("offer", unseen, ranks[-1], self.aces, calls, lives, 0)
-        offered = calls + 1 in self.swap_before and swaps < offers and not any(pushed[-1:])
-        return at if offered else _ready(at)
+        return Position(phase, unseen, ranks[-1], self.aces, calls, lives, 0, self.jokers - gone[JOKER.rank])
+
+    def _rank(self, word: str) -> int:
+        return JOKER.rank if word.strip().lower() == str(JOKER) else read_card(word, self.ranks)[0]
+
+    def _gone(self, cards: list[int]) -> Counter[int]:
+        """How many of each rank are out of the deck, once these have been turned."""
+        if cards.count(JOKER.rank) > self.jokers:
+            raise HistoryError(f"--seen has more jokers than the deck's {self.jokers}")
+        gone = Counter({"none": cards, "previous": cards[-1:], "all": []}[self.replace])
+        for rank, count in gone.items():
+            if rank != JOKER.rank and count > self.suits:
+                raise HistoryError(f"--seen has more of {rank_name(rank)} than the deck's {self.suits}")
+        return gone
+
+    def _pushes(self, cards: list[int]) -> list[bool]:
+        """For each card, whether it pushed a call."""
+        pushes, showing = [], None
+        for rank in cards:
+            pushes.append(self.ties == "push" and rank == showing)
+            showing = rank or showing
+        return pushes
 
 
-def _ready(at: Position) -> Position:
-    return at._replace(phase="aces" if at.aces == "choose" else "call")
+def _each_less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """For each rank, the deck without one card of it."""
+    return _less_one_of_few(unseen) if len(unseen) <= 20 else _less_one(unseen)
 
 
-def _calls(given: object) -> tuple[int, ...]:
-    """The calls of `swap_before`, from a tuple, one number, "1,5", "none" or None."""
-    if given is None or given == "none":
-        return ()
-    if isinstance(given, str):
-        numbers = [word.strip() for word in given.split(",")]
-        if not all(word.isascii() and word.isdigit() and len(word) < 19 for word in numbers):
-            raise RulesError(f"--swap-before must be call numbers such as 1,5, or none, not {given!r}")
-        given = map(int, numbers)
-    calls = given if isinstance(given, Iterable) else [given]
-    return tuple(sorted({whole_number("swap-before", call, 1) for call in calls}))
+def _less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
+    return [(*unseen[:rank], count - 1, *unseen[rank + 1 :]) for rank, count in enumerate(unseen)]
+
+
+_less_one_of_few = lru_cache(2**13)(_less_one)  # many positions have one deck, and can share its tuples

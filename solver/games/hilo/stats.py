@@ -10,11 +10,12 @@ from typing import Any
 from solver.base.number import Number
 from solver.engine.general import GeneralEngine, Reached
 from solver.games.hilo.kernel.calls import Calls
-from solver.games.hilo.rules import ENDINGS, HigherLower, Position
+from solver.games.hilo.rules import HigherLower, Position
 from solver.model.cards import rank_name
 from solver.model.positions import following
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 
+ENDINGS = ("win", "wrong call", "tie")
 Events = dict[tuple[str, int], Fraction]  # (how it ended, or "right" for a right call; the round) -> chance
 
 

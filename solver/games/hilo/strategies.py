@@ -1,23 +1,25 @@
-"""The published strategies for higher or lower."""
+"""The named strategies for higher or lower. None of them calls same or stops, and none counts jokers."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
-from solver.games.hilo.rules import OPENING, HigherLower, Position
+from solver.games.hilo.house_rules import HouseRules
+from solver.games.hilo.position import OPENING, Position, Situation
 from solver.model.positions import key_of
-from solver.model.strategy import Chooser, Lottery, Strategy
+from solver.model.strategy import OPTIMAL, Chooser, Lottery, Strategy
 
 PAIRS = {"offer": ("keep", "swap"), "aces": ("aces-high", "aces-low"), "call": ("higher", "lower")}
 
 
-def _lean(at: Position, lean: int) -> Lottery:
-    """The first move of the pair if `lean` is positive, the second if negative, and a fair coin at 0."""
-    first, second = PAIRS[at.phase]
-    return {first: int(lean >= 0), second: int(lean <= 0)}
+def _by_sign(phase: str, sign: int) -> Lottery:
+    """The first move of the pair if `sign` is positive, the second if negative, and a fair coin at 0."""
+    first, second = PAIRS[phase]
+    return {first: int(sign >= 0), second: int(sign <= 0)}
 
 
-def random(game: HigherLower, at: Position) -> Lottery:
-    return _lean(at, 0)
+def random(game: HouseRules, at: Position | Situation) -> Lottery:
+    return _by_sign(at.phase, 0)
 
 
 @dataclass(frozen=True)
@@ -27,16 +29,25 @@ class Threshold:
     low: int | None = None
     swap: frozenset[int] = frozenset()  # the first cards to swap
     aces_high: frozenset[int] = frozenset()  # the cards on which to take aces high
+    later_swaps: range = range(0)  # the places in the order of ranks to swap at every later offer
+    coin: bool = False  # whether to toss one on the exact middle rank
 
-    def low_ranks(self, game: HigherLower) -> int:
-        return game.ranks // 2 if self.low is None else self.low
+    def sign(self, game: HouseRules, place: int) -> int:
+        """1 to call higher on a card with `place` ranks below it, -1 to call lower, 0 to toss a coin."""
+        if self.coin and 2 * place + 1 == game.ranks:
+            return 0
+        return 1 if place < (game.ranks // 2 if self.low is None else self.low) else -1
 
-    def __call__(self, game: HigherLower, at: Position) -> str:
+    def __call__(self, game: HouseRules, at: Position | Situation) -> str | Lottery:
+        place = game.place(at.showing, at.aces)
         if at.phase == "call":
-            return "higher" if at.place < self.low_ranks(game) else "lower"
+            if sign := self.sign(game, place):
+                return "higher" if sign > 0 else "lower"
+            return _by_sign("call", 0)
         if at.phase == "aces":
             return "aces-high" if at.showing in self.aces_high else "aces-low"
-        return "swap" if at.calls == 0 and at.showing in self.swap else "keep"
+        swaps = place in self.later_swaps if at.calls else at.showing in self.swap
+        return "swap" if swaps else "keep"
 
 
 @dataclass(frozen=True)
@@ -45,17 +56,17 @@ class LargerSide:
 
     otherwise: Chooser
 
-    def __call__(self, game: HigherLower, at: Position) -> object:
+    def __call__(self, game: HouseRules, at: Position) -> str | Mapping[str, Any]:
         if at.phase == "call" and at.above != at.below:
-            return _lean(at, at.above - at.below)
-        return self.otherwise(game, at)
+            return _by_sign("call", at.above - at.below)
+        return self.otherwise(game, at)  # type: ignore[no-any-return]
 
 
-def counting(game: HigherLower, at: Position) -> Lottery:
+def counting(game: HouseRules, at: Position) -> Lottery:
     if at.phase == "call":
-        return _lean(at, at.above - at.below)
+        return _by_sign("call", at.above - at.below)
     if at.phase == "aces":
-        return _lean(at, sum(at.unseen[at.showing :]) - sum(at.unseen[1 : at.showing - 1]))
+        return _by_sign("aces", sum(at.unseen[at.showing :]) - sum(at.unseen[1 : at.showing - 1]))
     return {"swap" if at.calls == 0 and _is_middling(at) else "keep": 1}
 
 
@@ -72,15 +83,23 @@ def _is_middling(at: Position) -> bool:
     return nearer < further
 
 
-def _orderless(game: HigherLower, at: Position) -> Hashable:
+def _orderless(game: Any, at: Position) -> Hashable:
     """A coin is right half the time unless the ranks tie, so `random` may forget their order too."""
     if at.phase in ("offer", "swap", "call") and (at.calls or at.phase not in OPENING):
-        return at.phase, tuple(sorted(at.unseen)), at.unseen[at.showing - 1], at.calls, at.lives, at.score
-    return game.reduce(at)
+        counts = tuple(sorted(at.unseen)), at.unseen[at.showing - 1], at.jokers
+        return at.phase, counts, at.calls, at.lives, at.score
+    return key_of(game, at)
 
 
-STRATEGIES = {
-    "random": Strategy("random", random, _orderless),
+MEMORYLESS = {
+    "random": Strategy("random", random),
     "simple": Strategy("simple", Threshold()),
+    "coin": Strategy("coin", Threshold(coin=True)),
+}
+STRATEGIES = {  # in the order that `--strategy all` lists them
+    "random": Strategy("random", random, _orderless),
+    "simple": MEMORYLESS["simple"],
     "counting": Strategy("counting", counting, key_of),
+    "optimal": OPTIMAL,
+    "coin": MEMORYLESS["coin"],
 }

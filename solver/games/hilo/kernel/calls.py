@@ -24,6 +24,10 @@ def play_of(game: HigherLower, strategy: Strategy) -> int | None:
     """How the kernel plays a strategy after the opening, if it can."""
     if game.replace != "none" or game.cards > MOST_CARDS:
         return None
+    if game.jokers or game.same or game.prizes or game.ties == "higher" or game.goal == "streak":
+        return None
+    if isinstance(strategy.choose, strategies.Threshold) and strategy.choose.coin:
+        return None
     if strategy.optimal:
         return BEST
     kinds: Mapping[object, int] = {
@@ -77,5 +81,9 @@ class Calls:
 
     def _plan(self, starts: Iterable[Start], coins: bool, merge: bool) -> Plan:
         choose = self.strategy.choose
-        low = choose.low_ranks(self.game) if isinstance(choose, strategies.Threshold) else None
+        low = (
+            sum(choose.sign(self.game, p) > 0 for p in range(self.game.ranks))
+            if isinstance(choose, strategies.Threshold)
+            else None
+        )
         return Plan(self.game, list(starts), low, coins, merge)
