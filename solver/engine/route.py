@@ -10,6 +10,8 @@ from solver.base.errors import TooLargeError
 from solver.base.number import Number
 from solver.base.settings import Settings, size_text
 from solver.engine.costs import Costs
+from solver.engine.deck.asking import deals
+from solver.engine.deck.engine import engine_for
 from solver.engine.face import Engine
 from solver.engine.general import GeneralEngine
 from solver.model.built_in import PayoffRange
@@ -71,11 +73,11 @@ class Route(Generic[G]):
 
     def on_deck(self, game: G) -> OnDeck | None:
         """None if the game deals from no deck."""
-        return None
+        return OnDeck(game, lambda position: position) if deals(game) else None
 
     def engine(self, game: G, strategy: Strategy, settings: Settings) -> Engine:
         """An engine that can value any position."""
-        return GeneralEngine(game, strategy, settings)
+        return engine_for(game, strategy, settings)
 
     def costs(self, best: Engine, game: G, strategy: Strategy, top: int) -> Costs:
         return self.engine(game, strategy, best.settings).costs(best, top)

@@ -1,0 +1,47 @@
+"""One-deck blackjack from the deal, with hit, stand and double, and no splits. The payoff is the profit.
+
+    nextcard solve examples/blackjack.py:Blackjack --set ranks=13  # full-deck
+
+The dealer shows one card, draws the rest after the player, and stands on every 17. A natural pays 3 to 2, and
+beats any other 21. A hand is (its total with aces as 1, whether it has an ace, its cards up to three).
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from solver import Deal, Decision, End, pack
+
+NO_CARDS, NATURAL = (0, False, 0), 21.5  # a natural scores just over 21
+
+
+def plus(hand, card):
+    return hand[0] + min(card.rank, 10), hand[1] or card.rank == 1, min(hand[2] + 1, 3)
+
+
+def score(hand):
+    total, ace, cards = hand
+    total += 10 if ace and total <= 11 else 0
+    return NATURAL if (total, cards) == (21, 2) else total
+
+
+@dataclass(frozen=True)
+class Blackjack:
+    ranks: int = 13
+    deck = property(lambda self: pack(self.ranks))
+
+    def start(self):
+        return Deal(lambda card: (NO_CARDS, plus(NO_CARDS, card), 0))
+
+    def step(self, at):
+        player, dealer, stake = at  # the stake is 0 until the player stands
+        if player[0] > 21:
+            return End(-max(stake, 1), "bust")
+        if not stake:
+            hit, double = (Deal(lambda card, s=s: (plus(player, card), dealer, s)) for s in (0, 2))
+            moves = {"hit": hit, "stand": (player, dealer, 1)}
+            return hit if player[2] < 2 else Decision(moves | {"double": double} if player[2] == 2 else moves)
+        if score(dealer) < 17:
+            return Deal(lambda card: (player, plus(dealer, card), stake))
+        if dealer[0] > 21 or score(player) > score(dealer):
+            return End(Fraction(3, 2) if score(player) == NATURAL else stake, "won")
+        return End(0, "push") if score(player) == score(dealer) else End(-stake, "lost")

@@ -1,0 +1,146 @@
+"""What of the deck still matters at each node, so that decks which play alike are one."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+from solver.engine.deck.merging import classes, images
+from solver.engine.deck.table import DEAL, Node, before_a_shuffle, bottom_up, parents_of
+
+Deck = tuple[int, ...]  # how many of each kind are left
+Partition = tuple[int, ...]  # for each kind, the first kind of its part
+MOST_EFFORT = 5_000_000  # nodes looked at in the search for symmetry; what is not found only costs time
+
+
+class Form(NamedTuple):
+    pools: tuple[tuple[int, ...], ...]  # every kind is in one
+    blocks: tuple[tuple[int, ...], ...]  # each of two or more kinds, that are pools by themselves
+
+    def of(self, deck: Sequence[int], copies: Deck) -> Deck:
+        """The deck that stands for all like this one. It is a real deck, with no more than `copies`."""
+        left = list(deck)
+        for pool in self.pools:
+            if len(pool) > 1:
+                total = sum([left[kind] for kind in pool])
+                for kind in pool:
+                    left[kind] = min(total, copies[kind])
+                    total -= left[kind]
+        for block in self.blocks:  # the kinds with most copies come first, so the counts still fit
+            for kind, count in zip(block, sorted([left[kind] for kind in block], reverse=True), strict=True):
+                left[kind] = count
+        return tuple(left)
+
+    def sources(self, deck: Sequence[int]) -> list[int]:
+        """For each kind, the one whose count `of` moves there."""
+        sources = list(range(len(deck)))
+        for block in self.blocks:
+            for kind, source in zip(block, sorted(block, key=lambda kind: -deck[kind]), strict=True):
+                sources[kind] = source
+        return sources
+
+
+def forms_of(nodes: Sequence[Node], kinds: int) -> list[Form]:
+    parents = parents_of(nodes, before_a_shuffle)
+    pools = _pools(nodes, parents, kinds)
+    blocks = _blocks(nodes, parents, pools, kinds)
+    apart = tuple(range(kinds))
+
+    @cache
+    def form(pooled: Partition, exchanged: Partition) -> Form:
+        return Form(_parts(pooled), tuple(part for part in _parts(exchanged) if len(part) > 1))
+
+    return [form(pooled, tuple(blocks.get(number, apart))) for number, pooled in enumerate(pools)]
+
+
+def _pools(nodes: Sequence[Node], parents: Sequence[Sequence[int]], kinds: int) -> list[Partition]:
+    """Two kinds share a pool at a node if every deal that can follow it treats them alike."""
+    together = (0,) * kinds
+    pools = [_partition(node.children[:-1]) if node.step == DEAL else together for node in nodes]
+    finer = cache(lambda first, second: _partition(list(zip(first, second, strict=True))))
+    changed = dict.fromkeys([*bottom_up(nodes, before_a_shuffle), *range(len(nodes))])
+    while changed:
+        numbers, changed = changed, {}
+        for number in numbers:
+            for parent in parents[number]:
+                if (refined := finer(pools[parent], pools[number])) != pools[parent]:
+                    pools[parent] = refined
+                    changed[parent] = None
+    return pools
+
+
+def _blocks(
+    nodes: Sequence[Node], parents: Sequence[Sequence[int]], pools: Sequence[Partition], kinds: int
+) -> dict[int, list[int]]:
+    """Two kinds share a block at a node if exchanging them maps all that follows it onto itself."""
+    stored = {child for node in nodes if node.step == DEAL for child in node.children[:-1]}
+    lone = cache(lambda pooled: {part[0] for part in _parts(pooled) if len(part) == 1})
+    alone = [{number for number in stored if kind in lone(pools[number])} for kind in range(kinds)]
+    blocks = {number: list(range(kinds)) for number in set().union(*alone)}
+    rows = _rough_rows(nodes) if blocks else {}
+    known = set(rows.values())
+
+    effort = 0
+    for first, second in combinations(range(kinds), 2):
+        hopeful = {n for n in alone[first] & alone[second] if blocks[n][first] != blocks[n][second]}
+        effort += len(hopeful) + 1
+        for number in _lopsided(rows, known, parents, first, second):
+            if not hopeful:
+                break
+            hopeful.discard(number)
+            effort += 1
+        if hopeful:
+            exchanged = list(range(kinds))
+            exchanged[first], exchanged[second] = second, first
+            image = images(nodes, exchanged)
+            effort += 10 * len(nodes)
+            for number in hopeful:
+                if image[number] == number:
+                    kept, joined = sorted((blocks[number][first], blocks[number][second]))
+                    blocks[number] = [kept if part == joined else part for part in blocks[number]]
+        if effort > MOST_EFFORT:
+            break
+    return blocks
+
+
+def _rough_rows(nodes: Sequence[Node]) -> dict[int, tuple[int, ...]]:
+    """The children of each deal, by classes that no exchange of cards can alter. The last come first."""
+    rough = classes(nodes, by_kind=False)
+    order = dict.fromkeys([*bottom_up(nodes, before_a_shuffle), *range(len(nodes))])
+    return {n: tuple(rough[child] for child in nodes[n].children) for n in order if nodes[n].step == DEAL}
+
+
+def _lopsided(
+    rows: dict[int, tuple[int, ...]],
+    known: set[tuple[int, ...]],
+    parents: Sequence[Sequence[int]],
+    first: int,
+    second: int,
+) -> Iterator[int]:
+    """Nodes that plainly fail: they lead to a deal which the exchange turns into none of the table's."""
+    seen = set()
+    for deal, row in rows.items():
+        if row[first] == row[second] or deal in seen:
+            continue
+        exchanged = list(row)
+        exchanged[first], exchanged[second] = row[second], row[first]
+        if tuple(exchanged) not in known:
+            seen.add(deal)
+            stack = [deal]
+            while stack:
+                yield (number := stack.pop())
+                above = [parent for parent in parents[number] if parent not in seen]
+                seen.update(above)
+                stack += above
+
+
+def _partition(labels: Sequence[object]) -> Partition:
+    firsts: dict[object, int] = {}
+    return tuple([firsts.setdefault(label, kind) for kind, label in enumerate(labels)])
+
+
+def _parts(partition: Partition) -> tuple[tuple[int, ...], ...]:
+    parts: dict[int, list[int]] = {}
+    for kind, first in enumerate(partition):
+        parts.setdefault(first, []).append(kind)
+    return tuple(map(tuple, parts.values()))

@@ -1,0 +1,177 @@
+"""A reduced table as the flat arrays that the kernel reads."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, chain
+from math import lcm
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from solver.engine.deck.table import (
+    CHOICE,
+    DEAL,
+    END,
+    FAULT,
+    GAIN,
+    SHUFFLE,
+    Children,
+    UnsweepableError,
+    before_a_card,
+    bottom_up,
+    reachable,
+    with_no_cards,
+)
+from solver.engine.deck.twin import Reduced
+
+Array = NDArray[Any]
+MOST_WEIGHT = 2**31  # in one draw or deck: a limb needs room to be multiplied by it
+
+
+class Rules(NamedTuple):
+    """Node n has the edges from `first[n]` to `first[n + 1]`."""
+
+    step: Array
+    first: Array
+    total: Array  # of a node's weights; 0 for an optimal choice
+    amount: Array  # a node's place among the program's amounts
+    form: Array
+    child: Array  # by edge, like `weight` and `link`
+    weight: Array
+    link: Array
+    first_local: Array  # by node; and then by node again, for when the deck is empty
+    local: Array  # each node's local nodes, children first, so that it comes last itself
+    pool: Array  # [form, kind]: the first kind of its pool
+    before: Array  # [form, kind]: the kind before it in its block, or -1
+    reshapes: Array  # by form: whether it has any pool or block
+    copies: Array
+    shift: int  # a pair's key is its deck's rank, shifted by so many bits, and its node
+
+
+class Scratch(NamedTuple):
+    """What one thread knows of the deck in hand. A stamp says for which deck an entry was worked out."""
+
+    deck: Array
+    after: Array  # the deck less a card
+    node_stamp: Array
+    worth: Array  # [node, limb]
+    order: Array  # the nodes worked out for this deck, children first
+    link_stamp: Array
+    link_place: Array  # of the pair that it leads to; the search for the next deck's starts here
+
+
+class Program:
+    def __init__(self, game: Reduced) -> None:
+        self.game, nodes = game, game.nodes
+        self.amounts = sorted({node.amount for node in nodes})
+        self.heaviest = max(sum(game.copies), *(sum(node.weights) or len(node.children) for node in nodes))
+        if self.heaviest > MOST_WEIGHT:
+            raise UnsweepableError
+        self.locals = [*self._locals(before_a_card), *self._locals(with_no_cards)]
+        links = self._links()
+        self.links = max(links, default=0) + 1
+        place = {amount: i for i, amount in enumerate(self.amounts)}
+        self.rules = Rules(
+            _array(node.step for node in nodes),
+            _array(accumulate((len(node.children) for node in nodes), initial=0)),
+            _array(sum(node.weights) for node in nodes),
+            _array(place[node.amount] for node in nodes),
+            _array(game.form_number),
+            _array(chain.from_iterable(node.children for node in nodes)),
+            _array(chain.from_iterable(node.weights or [0] * len(node.children) for node in nodes)),
+            _array(links),
+            _array(accumulate(map(len, self.locals), initial=0)),
+            _array(chain.from_iterable(self.locals)),
+            *self._forms(),
+            _array(game.copies),
+            len(nodes).bit_length(),
+        )
+        self.edges = _array(sum(len(nodes[n].children) + 1 for n in local) for local in self.locals)
+        self._divisors: dict[tuple[int, bool, bool], int] = {}
+
+    def local(self, number: int, empty: bool) -> Sequence[int]:
+        """The local nodes of a pair that play reaches. This is where a fault of the rules comes to light."""
+        found = self.locals[number + len(self.game.nodes) if empty else number]
+        for each in found:
+            if self.game.nodes[each].step == FAULT:
+                self.game.fail(each)
+        if not found or any(self.game.nodes[each].step == SHUFFLE for each in found):
+            raise UnsweepableError
+        return found
+
+    def divisor(self, number: int, empty: bool, ties: bool) -> int:
+        """A multiple of all that is divided by from here to the next card: weights and, if asked, ties."""
+        if (number, empty, ties) not in self._divisors:
+            children = with_no_cards if empty else before_a_card
+            for each in self.local(number, empty):
+                node = self.game.nodes[each]
+                own = sum(node.weights) or 1
+                if ties and node.step == CHOICE and not node.weights:
+                    own = lcm(*range(1, len(node.children) + 1))
+                later = lcm(*(self._divisors[child, empty, ties] for child in children(node)))
+                self._divisors[each, empty, ties] = own * later
+        return self._divisors[number, empty, ties]
+
+    def most_payoff(self, layers: int) -> int | Fraction:
+        """A bound on the size of any value."""
+        nodes = self.game.nodes
+        ends = max((abs(Fraction(node.amount)) for node in nodes if node.step == END), default=0)
+        gains = max((abs(Fraction(node.amount)) for node in nodes if node.step == GAIN), default=0)
+        return ends + gains * layers * max(map(len, self.locals))
+
+    def scratch(self, limbs: int) -> Scratch:
+        nodes, kinds = len(self.game.nodes), len(self.game.copies)
+        sizes: Iterable[int | tuple[int, int]] = (
+            kinds,
+            kinds,
+            nodes,
+            (nodes, limbs),
+            nodes,
+            self.links,
+            self.links,
+        )
+        return Scratch(*map(padded, sizes))
+
+    def _locals(self, children: Children) -> list[list[int]]:
+        """A node that leads to a loop has none."""
+        nodes = self.game.nodes
+        place = {number: i for i, number in enumerate(bottom_up(nodes, children))}
+        return [
+            sorted(reachable(nodes, [number], children), key=place.__getitem__) if number in place else []
+            for number in range(len(nodes))
+        ]
+
+    def _links(self) -> list[int]:
+        """By edge. Cards of one pool that lead to one node lead to one pair."""
+        game, numbers, links = self.game, dict[tuple[int, int], int](), []
+        pool_of = [{kind: pool[0] for pool in form.pools for kind in pool} for form in game.distinct_forms]
+        for node in game.nodes:
+            if node.step == DEAL:
+                for kind, child in enumerate(node.children[:-1]):
+                    pool = pool_of[game.form_number[child]][kind]
+                    links.append(numbers.setdefault((pool, child), len(numbers)))
+                links.append(0)
+            else:
+                links += [0] * len(node.children)
+        return links
+
+    def _forms(self) -> tuple[Array, Array, Array]:
+        forms, kinds = self.game.distinct_forms, len(self.game.copies)
+        pool = np.zeros((len(forms), kinds), np.int64)
+        before = np.full((len(forms), kinds), -1)
+        for number, form in enumerate(forms):
+            for kinds_of_pool in form.pools:
+                pool[number, list(kinds_of_pool)] = kinds_of_pool[0]
+            for block in form.blocks:
+                before[number, list(block[1:])] = block[:-1]
+        return pool, before, _array(bool(form.blocks) or len(form.pools) < kinds for form in forms)
+
+
+def padded(shape: int | tuple[int, ...]) -> Array:
+    """Zeros that share no cache line with another thread's, which would slow both."""
+    return np.zeros(np.prod(shape) + 32, np.int64)[16:-16].reshape(shape)
+
+
+def _array(numbers: Iterable[int]) -> Array:
+    return np.fromiter(numbers, np.int64)
