@@ -1,7 +1,7 @@
 """The disk cache. Any entry may be missing, damaged or unwritable: it is then computed again.
 
-An entry is a zip file, whose checksums expose damage. Its name is a hash of the question and of the
-solver's source, and it repeats that hash inside, so a stale or misplaced entry is never believed.
+An entry is a zip file, whose checksums expose damage. Its name is a hash of the question and of all
+our source, and it repeats that hash inside, so a stale or misplaced entry is never believed.
 """
 
 import hashlib
@@ -12,15 +12,17 @@ import time
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
+from solver.base import source
 from solver.base.errors import FileError
 from solver.base.files import atomic
 from solver.base.settings import parse_size
 
 _OURS = re.compile(r"[0-9a-f]{32}\.zip|\.[0-9a-f]{32}\.zip\.[0-9a-f]{8}\.part")
+_BYTES_A_PART = 512  # at most, beyond its data
+_room: dict[tuple[Path, int, int], int] = {}  # the bytes left, by the folder, the limit and the second
 
 
 def folder() -> Path:
@@ -47,20 +49,39 @@ def load(question: object) -> dict[str, bytes] | None:
 
 def store(question: object, parts: Mapping[str, Any]) -> None:
     """Keep named buffers, making room by dropping the entries that were used longest ago."""
-    name, room = _name(question), limit() - sum(memoryview(data).nbytes + 512 for data in parts.values())
-    if room < 0:
+    name = _name(question)
+    size = sum(memoryview(data).nbytes + _BYTES_A_PART for data in parts.values())
+    if size > limit() or not source.is_current():
         return
     with suppress(OSError, FileError):
         folder().mkdir(parents=True, exist_ok=True)
-        for path, status in sorted(entries().items(), key=lambda entry: -entry[1].st_mtime):
-            room -= status.st_size
-            abandoned = path.suffix == ".part" and status.st_mtime < time.time() - 3600
-            if abandoned or (room < 0 and path.suffix == ".zip"):
-                path.unlink(missing_ok=True)
+        _make_room(size)
         with atomic(folder() / name, binary=True) as file, zipfile.ZipFile(file, "w") as entry:
             entry.writestr(name, json.dumps(list(parts)))
             for part, data in parts.items():
                 entry.writestr(part, data)
+
+
+def _make_room(size: int) -> None:
+    """A range stores thousands of entries, so the folder is listed at most once a second while they fit."""
+    survey = folder(), limit(), int(time.monotonic())
+    if _room.get(survey, 0) < size:
+        _room.clear()
+        _room[survey] = limit() - _trim(limit() - size)
+    _room[survey] = _room.get(survey, 0) - size  # another thread may have cleared it
+
+
+def _trim(most: int) -> int:
+    """Keep the newest entries that fit in `most` bytes, and return their size."""
+    seen = kept = 0
+    for path, status in sorted(entries().items(), key=lambda entry: -entry[1].st_mtime):
+        seen += status.st_size
+        is_abandoned = path.suffix == ".part" and status.st_mtime < time.time() - 3600
+        if is_abandoned or (seen > most and path.suffix == ".zip"):
+            path.unlink(missing_ok=True)
+        else:
+            kept += status.st_size
+    return kept
 
 
 def entries() -> dict[Path, os.stat_result]:
@@ -83,10 +104,4 @@ def clear() -> None:
 
 
 def _name(question: object) -> str:
-    return hashlib.sha256(f"{_source_hash()} {question!r}".encode()).hexdigest()[:32] + ".zip"
-
-
-@cache
-def _source_hash() -> str:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
+    return hashlib.sha256(f"{source.fingerprint()} {question!r}".encode()).hexdigest()[:32] + ".zip"

@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 import pytest
 
 from solver import HigherLower, Yakelin, solve
-from solver.base import cache
+from solver.base import cache, source
 
 SMALL = HigherLower(ranks=4, suits=2, rounds=3)
 OTHER_RULES = {
@@ -79,7 +79,7 @@ def test_a_misplaced_or_stale_entry_is_not_believed(cache_folder, monkeypatch):
     solve(SMALL, "random")
     shutil.copy(next(path for path in cache_folder.iterdir() if path != own), own)
     assert not solve(SMALL).cached
-    monkeypatch.setattr(cache, "_source_hash", lambda: "another release")
+    monkeypatch.setattr(source, "fingerprint", lambda: "another release")
     assert not solve(SMALL).cached
 
 
