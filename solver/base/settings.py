@@ -1,14 +1,14 @@
 """How work is run: its limits, and its progress."""
 
 import math
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TypedDict
 
 from solver.base.errors import RulesError, TooLargeError, whole_number
+from solver.base.machine import cores, usable_memory
+from solver.base.machine import resident_memory as resident_memory
 
 Progress = Callable[[str, float, float], None]  # (task, done, total); a total of 0 is unknown
 COMPILING = "Compiling"  # the task that is reported as a kernel starts to compile
@@ -42,12 +42,11 @@ class Settings:
 
     @property
     def threads(self) -> int:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        return self.jobs or cores or 1
+        return self.jobs or cores()
 
     @property
     def memory(self) -> int:
-        return _free_memory() if self.max_memory is None else parse_size("--max-memory", self.max_memory)
+        return usable_memory() if self.max_memory is None else parse_size("--max-memory", self.max_memory)
 
     @property
     def room(self) -> int:
@@ -88,25 +87,7 @@ def parse_size(option: str, size: int | str) -> int:
 def size_text(size: int) -> str:
     if size >= 10**18:
         return f"10^{math.floor(math.log10(size))} bytes"
-    power = (len(str(size)) - 1) // 3
-    return f"{size / 1000**power:.3g} {('bytes', 'kB', 'MB', 'GB', 'TB', 'PB')[power]}".replace(
-        "1e+03", "1000"
-    )
-
-
-def resident_memory() -> int:
-    import psutil
-
-    return int(psutil.Process().memory_info().rss)
-
-
-def _free_memory() -> int:
-    import psutil
-
-    free = psutil.virtual_memory().available + resident_memory()
-    for path in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):
-        try:  # a container's limit is invisible to psutil
-            free = min(free, int(Path(path).read_text()))
-        except (OSError, ValueError):
-            continue
-    return int(free * 0.9)
+    rounded = float(f"{size:.3g}")
+    power = (len(str(int(rounded))) - 1) // 3
+    unit = ("bytes", "kB", "MB", "GB", "TB", "PB", "EB")[power]
+    return f"{rounded / 1000**power:.3g} {unit}"
