@@ -3,19 +3,14 @@
 import ast
 import math
 import re
-import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import Field, fields, is_dataclass, replace
 from fractions import Fraction
-from functools import cache
 from itertools import product
-from pathlib import Path
-from traceback import extract_tb
-from types import ModuleType
 from typing import Any
 
+from nextcard import user_files
 from solver import (
-    FileError,
     Game,
     GameError,
     NextcardError,
@@ -23,7 +18,7 @@ from solver import (
     StrategyError,
     read_policy,
 )
-from solver.base.errors import one_line
+from solver.base.errors import flag_of, one_line
 from solver.games.catalog import GAMES
 from solver.model.game import checked, name_of
 from solver.model.strategy import Strategy, strategies_of, strategy_for
@@ -32,30 +27,43 @@ from solver.questions.policy_files import SUFFIXES
 MOST_GAMES = 10_000
 _RANGE = re.compile(r"([+-]?[0-9]+)(?:\.\.([+-]?[0-9]+))?")
 _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_READERS: dict[str, Callable[[str], Any]] = {
-    "bool": lambda text: _TRUTH[text.lower()],
-    **{kind.__name__: kind for kind in (int, float, Fraction, str)},
+
+
+def _int_or_fraction(text: str) -> int | Fraction:
+    number = Fraction(text)
+    return number.numerator if number.denominator == 1 else number
+
+
+_NUMBERS = {
+    "int": int,
+    "float": float,
+    "Fraction": Fraction,
+    "int or Fraction": _int_or_fraction,
+    "int or None": lambda text: None if text == "None" else int(text),
 }
+_READERS: dict[str, Any] = {**_NUMBERS, "str": str, "bool": lambda text: _TRUTH[text.lower()]}
 
 
 def games(name: str, options: Mapping[str, Any], own_rules: Sequence[str]) -> list[Game]:
-    """A game for each mix of values in the ranges."""
+    """A game for each mix of values in the ranges and lists. `options` holds the rules that were given."""
     if name not in GAMES and ".py" not in name:
         raise GameError(f"GAME must be {', '.join(GAMES)} or FILE.py:NAME, not {name!r}")
-    made = GAMES.get(name) or _load(name)
-    rules = {rule: _values(rule, text) for rule, text in options.items()}
+    made = GAMES.get(name) or user_files.load(name)
     known = {field.name: field for field in fields(made)} if is_dataclass(made) else {}
+
+    def field_of(rule: str, as_typed: str) -> Field[Any]:
+        if rule not in known:
+            listed = ", ".join(other.replace("_", "-") for other in known) or "none"
+            raise RulesError(f"{as_typed} is not a rule of {name}, whose rules are: {listed}", rules=[rule])
+        return known[rule]
+
+    rules = {field_of(rule, flag_of(rule)).name: _values(rule, text) for rule, text in options.items()}
     for setting in own_rules:
         rule, equals, text = setting.partition("=")
         if not equals:
             raise RulesError(f"--set must be NAME=VALUE, not {setting!r}")
-        rule = rule.replace("-", "_")
-        rules[rule] = _typed(known[rule], text) if rule in known else []
-    if strange := [rule for rule in rules if rule not in known]:
-        listed = ", ".join(rule.replace("_", "-") for rule in known) or "none"
-        raise RulesError(
-            f"--{strange[0].replace('_', '-')} is not a rule of {name}, whose rules are: {listed}"
-        )
+        field = field_of(rule.replace("-", "_"), f"--set {rule}")
+        rules[field.name] = _set_values(field, text.strip())
     if math.prod(map(len, rules.values())) > MOST_GAMES:
         raise RulesError(f"the ranges make more than {MOST_GAMES:,} games, which is the limit")
     return [_make(name, made, dict(zip(rules, values, strict=True))) for values in product(*rules.values())]
@@ -69,7 +77,7 @@ def strategies(game: Game, text: str) -> list[Strategy]:
         elif name.lower().endswith(SUFFIXES):
             found.append(read_policy(game, name))
         elif ".py" in name:
-            if not callable(strategy := _load(name)):
+            if not callable(strategy := user_files.load(name)):
                 raise StrategyError(f"{name} must be a function of (game, position), for {name_of(game)}")
             named = replace(strategy_for(game, strategy), name=name.rpartition(":")[2], named=False)
             found.append(strategy_for(game, named))
@@ -84,21 +92,45 @@ def _values(rule: str, text: Any) -> Sequence[Any]:
         return [text]
     first, last = int(match[1]), int(match[2] or match[1])
     if first > last:
-        raise RulesError(f"--{rule.replace('_', '-')} {text} runs backwards; write {last}..{first}")
+        raise RulesError(f"{flag_of(rule)} {text} runs backwards; write {last}..{first}", rules=[rule])
     return range(first, min(last, first + MOST_GAMES) + 1)
 
 
-def _typed(field: Field[Any], text: str) -> Sequence[Any]:
-    """The values of `--set`, by the field's type. As text, "false" would be true."""
-    kind = field.type if isinstance(field.type, str) else getattr(field.type, "__name__", "")
-    kind = kind if kind in _READERS else type(field.default).__name__
-    if kind == "int" and _RANGE.fullmatch(text.strip()):
-        return _values(field.name, text)
+def _set_values(field: Field[Any], text: str) -> Sequence[Any]:
+    """The values of `--set`, by the field's type. Only a number may be a list, such as 1,2,5..8."""
+    kind = _kind(field)
+    if kind not in _NUMBERS:
+        return [_read(field, kind, text)]
+    if re.search(r",0[0-9]", text):
+        problem = "a comma separates values, so write a number without one"
+        raise RulesError(f"--set {field.name}={text}: {problem}", rules=[field.name])
+    values: list[Any] = []
+    for word in map(str.strip, text.split(",")):
+        words = map(str, _values(field.name, word)) if _RANGE.fullmatch(word) else [word]
+        values += [_read(field, kind, each) for each in words]
+    return list(dict.fromkeys(values))
+
+
+def _kind(field: Field[Any]) -> str:
+    """The name of the type to read a field as: the one declared if we know it, or else the default's."""
+    declared = field.type if isinstance(field.type, str) else getattr(field.type, "__name__", str(field.type))
+    kinds = sorted(kind.strip().rpartition(".")[2] for kind in declared.split("|"))
+    if len(kinds) == 1 and kinds[0] in _READERS:
+        return kinds[0]
+    if kinds == ["Fraction", "int"] and not isinstance(field.default, Fraction):
+        return "int or Fraction"
+    if kinds == ["None", "int"]:
+        return "int or None"
+    is_int = isinstance(field.default, int) and not isinstance(field.default, bool)  # or a subclass
+    return "int" if is_int else type(field.default).__name__
+
+
+def _read(field: Field[Any], kind: str, text: str) -> Any:
     try:
-        return [_READERS.get(kind, ast.literal_eval)(text.strip())]
-    except (ValueError, SyntaxError, KeyError, ZeroDivisionError):
+        return _READERS.get(kind, ast.literal_eval)(text)
+    except (ValueError, TypeError, SyntaxError, KeyError, ZeroDivisionError):
         wanted = f"of type {kind}" if kind in _READERS else "a Python literal"
-        raise RulesError(f"--set {field.name} must be {wanted}, not {text!r}") from None
+        raise RulesError(f"--set {field.name} must be {wanted}, not {text!r}", rules=[field.name]) from None
 
 
 def _make(name: str, made: Any, rules: dict[str, Any]) -> Game:
@@ -108,35 +140,6 @@ def _make(name: str, made: Any, rules: dict[str, Any]) -> Game:
         game: Game = made(**rules) if makes else replace(made, **rules) if rules else made
     except NextcardError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise GameError(f"making {name} raised {one_line(error)}") from error
     return checked(game)
-
-
-def _load(reference: str) -> Any:
-    file, _, name = reference.rpartition(":")
-    if not file.endswith(".py") or not name:
-        raise FileError(f"write {reference} as FILE.py:NAME, to say what in the file to use")
-    if not Path(file).is_file():
-        raise FileError(f"cannot read {file}: there is no such file")
-    if name not in (names := _run(Path(file).resolve(), Path(file).stat().st_mtime_ns)):
-        raise FileError(f"{file} defines no {name}")
-    return names[name]
-
-
-@cache
-def _run(path: Path, changed: int) -> dict[str, Any]:
-    """Run a file once. It is left out of `sys.modules`, so that a cluster is sent its code."""
-    module = sys.modules["_nextcard_user"] = ModuleType("_nextcard_user")
-    module.__file__ = str(path)
-    sys.path.append(str(path.parent))
-    try:
-        exec(compile(path.read_bytes(), path, "exec"), vars(module))
-    except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in extract_tb(error.__traceback__) if frame.filename == str(path)]
-        raise FileError(
-            f"{path.name}{f', line {lines[-1]},' if lines else ''} raised {one_line(error)}"
-        ) from error
-    finally:
-        del sys.modules[module.__name__]
-    return vars(module)

@@ -1,28 +1,52 @@
-"""The entry point: what is set once for the whole process."""
+"""The entry point: what is set once for the whole process, and how the process ends."""
 
 import gc
 import os
 import signal
 import sys
-from contextlib import suppress
+from typing import NoReturn
+
+OUR_FAULT, INTERRUPTED = 70, 130
 
 
-def main() -> None:
+def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads are never used, and are slow to start
     gc.set_threshold(200_000)  # imports and the general engine make many objects, and little garbage
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that unfinished files are removed
     sys.set_int_max_str_digits(0)
+    _treat_as_interrupts("SIGTERM", "SIGHUP")
     try:
         from nextcard.output import prepare_streams
         from nextcard.running import run
 
         prepare_streams()
         status = run(sys.argv[1:])
-        with suppress(OSError):
-            sys.stdout.flush()
     except KeyboardInterrupt:  # while importing, or a second one
-        status = 130
-    except Exception:  # a fault of ours: Python's own status, 1, would read as a mismatch
+        status = INTERRUPTED
+    except BaseException:  # Python's own status, 1, would read as a mismatch
         sys.excepthook(*sys.exc_info())
-        status = 70
-    os._exit(status)  # an orderly exit would wait for a thread that is compiling, and free gigabytes first
+        status = OUR_FAULT
+    _leave(status)
+
+
+def _treat_as_interrupts(*names: str) -> None:
+    """So that unfinished files are removed. A signal that is ignored, as under nohup, stays so."""
+    for name in names:
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
+
+
+def _leave(status: int) -> NoReturn:
+    """An orderly exit waits for a thread that is compiling, and frees gigabytes. Users' code needs one."""
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except OSError:  # Python would try again, complain, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        except (AttributeError, ValueError):  # it is closed
+            continue
+    user_files = sys.modules.get("nextcard.user_files")
+    if user_files and user_files.any_ran():
+        sys.stdout = sys.stderr  # what their code prints as it ends must not spoil the answer
+        sys.exit(status)
+    os._exit(status)

@@ -15,9 +15,13 @@ class Meter:
     """The libraries' progress callback. The time left is the work left over the task's rate so far."""
 
     def __init__(self) -> None:
-        self.terminal, self.lock = sys.stderr.isatty(), threading.Lock()
+        self.terminal = sys.stderr.isatty()
+        self.lock = threading.Lock()
         self.next_show = time.monotonic() + (0.7 if self.terminal else 10)
-        self.task, self.since, self.first, self.done = "", 0.0, 0.0, 0.0
+        self.task = ""
+        self.started = 0.0  # when the task was first reported
+        self.done_at_start = 0.0
+        self.done = 0.0
         self.announced = False
         self.bar: Any = None
 
@@ -31,11 +35,11 @@ class Meter:
                 self.announced = True
                 return
             if task != self.task or done < self.done:
-                self.task, self.since, self.first = task, now, done
+                self.task, self.started, self.done_at_start = task, now, done
             self.done = done
             if now >= self.next_show:
                 self.next_show = now + (0.1 if self.terminal else 10)
-                self._show(plain(task), done, total, now - self.since)
+                self._show(plain(task), done, total, now - self.started)
 
     def clear(self) -> None:
         if self.bar:
@@ -43,26 +47,38 @@ class Meter:
         self.bar = None
 
     def _show(self, task: str, done: float, total: float, seconds: float) -> None:
-        status = f"{done / total:.0%}" if total else f"{int(done):,}" * bool(done)
-        if total and done > self.first and seconds > 0.5:
-            left = round((total - done) * seconds / (done - self.first))
-            status += f", {left // 60}:{left % 60:02} left"
+        status = self._status(done, total, seconds)
         if not self.terminal:
             print(f"nextcard: {task}: {status}", file=sys.stderr)
             return
-        if not self.bar:
-            from rich import console, progress
+        self.bar = self.bar or _start_bar()
+        self.bar.update(0, completed=done / total if total else 0, name=task, status=status)
 
-            name, state = (
-                progress.TextColumn(f"{{task.fields[{key}]}}", markup=False) for key in ("name", "status")
-            )
-            self.bar = progress.Progress(
-                name, progress.BarColumn(), state, console=console.Console(stderr=True), transient=True,
-                redirect_stdout=False,
-            )  # fmt: skip
-            self.bar.add_task("", name="", status="")
-            self.bar.start()
-        self.bar.update(0, completed=done / total if total else 0, total=1.000001, name=task, status=status)
+    def _status(self, done: float, total: float, seconds: float) -> str:
+        if not total:
+            return f"{int(done):,}" if done else ""
+        if done <= self.done_at_start or seconds <= 0.5:
+            return f"{done / total:.0%}"
+        rate = (done - self.done_at_start) / seconds
+        minutes_left, seconds_left = divmod(round((total - done) / rate), 60)
+        return f"{done / total:.0%}, {minutes_left}:{seconds_left:02} left"
+
+
+def _start_bar() -> Any:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    bar = Progress(
+        TextColumn("{task.fields[name]}", markup=False),
+        BarColumn(),
+        TextColumn("{task.fields[status]}", markup=False),
+        console=Console(stderr=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    bar.add_task("", total=1.000001, name="", status="")  # it never looks finished, as a task may follow
+    bar.start()
+    return bar
 
 
 @contextmanager

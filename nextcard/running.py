@@ -8,7 +8,7 @@ import typer
 
 from nextcard.commands.app import parser
 from nextcard.text import plain
-from solver import NextcardError
+from solver.base.errors import NextcardError, one_line
 
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
@@ -34,6 +34,8 @@ def run(arguments: Sequence[str]) -> int:
         return _stop(f"cannot write the answer: {error.strerror or error}")
     except NextcardError as error:
         return _stop(str(error))
+    except SystemExit as error:  # from a corner of the user's code, such as __hash__; 0 would read as a fit
+        return _stop(f"the code of the game or strategy raised {one_line(error)}")
     except Exception as error:
         if not hasattr(error, "format_message"):  # typer's usage errors have no public base class
             raise

@@ -236,3 +236,69 @@ def test_version_and_counts_as_people_write_them(nextcard):
     assert nextcard("--version").out.startswith("nextcard 0.")
     for games in "1e3", "1,000":
         assert nextcard(f"simulate hilo --strategy simple --games {games} --json").results[0]["games"] == 1000
+
+
+def test_set_takes_a_list_only_for_a_number(nextcard):
+    Path("own.py").write_text(
+        "import dataclasses, fractions, solver\n"
+        "@dataclasses.dataclass(frozen=True)\n"
+        "class Game:\n"
+        "    prize: int | fractions.Fraction = 1\n"
+        "    bonus: int | None = None\n"
+        "    extras: tuple = ()\n"
+        "    label: str = ''\n"
+        "    def start(self): return 0\n"
+        "    def step(self, state):\n"
+        "        return solver.End(self.prize + (self.bonus or 0) + sum(self.extras) + len(self.label))\n"
+    )
+    for rules, values in {
+        "prize=7/2,0.25,2..3,2": ["7/2", "1/4", "2", "3"],
+        "bonus=None,5": ["1", "6"],
+        "extras=1,2": ["4"],
+        "label=1,2": ["4"],
+    }.items():
+        results = nextcard(f"solve own.py:Game --set {rules} --json").results
+        assert [result["value"]["fraction"] for result in results] == values
+    assert "a comma separates values" in nextcard("solve own.py:Game --set prize=1,000").err
+    assert "must be of type" in nextcard("solve own.py:Game --set prize=1,").err
+
+
+LEAVING = """
+import sys
+from solver import Decision, Draw, End
+
+class Leaver:
+    def leave(self, *_): sys.exit(0)
+    {} = leave
+
+class Game:
+    def start(self): return 0
+    def step(self, state):
+        if state == 0: return Decision({{"go": 1, "stay": 1}})
+        if state == 1: return Draw({{Leaver(): (1, Leaver())}})
+        return End(1)
+
+class Unmade(Game):
+    def __init__(self): Leaver().leave()
+"""
+
+
+@pytest.mark.parametrize(("game", "method"), [("Game", "__hash__"), ("Game", "__str__"), ("Unmade", "other")])
+def test_no_exit_from_the_users_code_passes_for_a_fit(nextcard, game, method):
+    Path("own.py").write_text(LEAVING.format(method))
+    status, out, err = nextcard(f"check own.py:{game} --strategy random --wins 5 --games 5")
+    assert (status, out, err.count("\n")) == (2, "", 1) and "SystemExit" in err
+
+
+def test_help_shows_one_games_rules_and_strategies(nextcard):
+    hilo, yakelin = (" ".join(nextcard(f"solve {game} --help").out.split()) for game in ("hilo", "yakelin"))
+    assert "--swap-before" in hilo and "counting" in hilo
+    assert "--table" in yakelin and "greedy" in yakelin
+    assert not any(word in hilo for word in ("--table", "greedy", "--set", "<bool>"))
+    assert not any(word in yakelin for word in ("--swap-before", "counting"))
+    assert "--on-table" not in nextcard("advise hilo --help").out
+
+
+def test_options_may_come_before_the_game(nextcard):
+    (result,) = nextcard("solve --json --ranks 3 --capped --table 2 yakelin --suits 2").results
+    assert [result["rules"][rule] for rule in ("ranks", "capped", "table", "suits")] == [3, True, 2, 2]

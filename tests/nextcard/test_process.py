@@ -1,5 +1,6 @@
 """The command as a real process: terminals, pipes, signals and full disks."""
 
+import gzip
 import json
 import os
 import re
@@ -115,10 +116,10 @@ def test_long_work_shows_progress_and_stops_on_ctrl_c():
     assert status == 130 and screen.strip().endswith("nextcard: interrupted")
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_run_stopped_while_it_writes_leaves_the_old_file(tmp_path, stop):
     (path := tmp_path / "games.csv").write_text("old")
-    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    restore = {"preexec_fn": lambda: stop == signal.SIGKILL or signal.signal(stop, signal.SIG_DFL)}
     child = start(f"simulate hilo --strategy simple --games 1000000000 --output {path}", **restore)
     while child.poll() is None and sum(file.stat().st_size for file in tmp_path.iterdir()) <= len("old"):
         time.sleep(0.02)
@@ -138,8 +139,11 @@ def test_a_full_disk_gets_one_line_and_no_half_file(tmp_path):
     assert "3671/159800" in child.communicate()[0]
 
 
-def test_a_closed_pipe_is_quiet():
-    child = start("states hilo --rounds 1..40 --json")
+@pytest.mark.parametrize(
+    "line", ["states hilo --rounds 1..40 --json", "solve -h", f"solve {EXAMPLES}/streak.py:Streak"]
+)
+def test_a_closed_pipe_is_quiet(line):
+    child = start(line)
     child.stdout.close()
     assert (child.stderr.read(), child.wait()) == ("", 141)
 
@@ -162,3 +166,45 @@ def test_output_to_a_redirected_stream_loses_nothing(tmp_path, name):
 def test_a_fault_of_ours_is_not_taken_for_a_mismatch():
     code = "import nextcard.main, nextcard.running; nextcard.running.run = None; nextcard.main.main()"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).returncode == 70
+
+
+LOGGING = """
+import atexit, gzip, sys
+from solver import End
+
+log, packed = open("log.txt", "w"), gzip.open("log.gz", "wt")
+atexit.register(lambda: print("last", file=log) or print("noise"))
+
+class Game:
+    def __init__(self):
+        self.own, self.cycle = open("own.txt", "w"), self
+    def start(self): return 0
+    def step(self, state):
+        for file in log, packed, self.own:
+            print("step", file=file)
+        return End(1)
+
+class Leaving(Game):
+    def step(self, state):
+        super().step(state)
+        sys.exit(0)
+"""
+
+
+@pytest.mark.parametrize(("game", "status"), [("Game", 0), ("Leaving", 2)])
+def test_what_the_users_code_writes_is_kept(tmp_path, game, status):
+    (tmp_path / "own.py").write_text(LOGGING)
+    child = start(f"solve own.py:{game} --json", cwd=tmp_path)
+    out, err = child.communicate()
+    assert child.returncode == status, err
+    assert "noise" not in out
+    assert set((tmp_path / "log.txt").read_text().split()) == {"step", "last"}
+    assert (tmp_path / "own.txt").read_text().startswith("step\n")
+    assert gzip.decompress((tmp_path / "log.gz").read_bytes()).startswith(b"step\n")
+
+
+def test_the_users_files_do_not_hide_ours(tmp_path):
+    for name in "solver", "montecarlo", "random":
+        (tmp_path / f"{name}.py").write_text("raise SystemExit('hidden')")
+    out, err = start("solve hilo --strategy random --rounds 1", cwd=tmp_path).communicate()
+    assert "8/17" in out, err
