@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import typer
 
-from nextcard.commands.app import parser
+from nextcard.parsing import parser
 from nextcard.text import plain
 from solver.base.errors import NextcardError, one_line
 

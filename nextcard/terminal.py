@@ -1,5 +1,6 @@
 """Tables on a terminal of any width, with no number broken if it can be helped."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rich import box
@@ -10,45 +11,70 @@ from rich.text import Text
 from nextcard.text import plain
 from solver.model.result import Table
 
+GAP = 2  # between columns
+
 
 def draw(table: Table) -> None:
-    """On a terminal, cells wrap between words. If that is not enough, each row becomes a list."""
     screen = Console(highlight=False)
-    columns, rows = list(table.columns), [list(row) for row in table.rows]
-    if "Exactly" in columns and sum(_word_widths(columns, rows)) + 2 * len(columns) > screen.width:
-        columns, rows = columns[:-1], [row[:-1] for row in rows]
-        table = replace(table, notes=[*table.notes, "A wider terminal, or --json, shows the fractions."])
-    if columns and sum(_word_widths(columns, rows)) + 2 * len(columns) > screen.width:
-        columns, rows = [], [[*pair] for row in rows for pair in [*zip(columns, row, strict=True), ("", "")]]
+    table = _narrowed(table, screen.width)
     if table.title:
         screen.print(Text(plain(table.title), "bold"))
-    if rows:
-        drawn = Grid(box=box.SIMPLE_HEAD, show_header=bool(columns), show_edge=False, padding=(0, 1, 0, 0))
-        for heading, width in zip(
-            columns or [""] * len(rows[0]), _shares(columns, rows, screen.width), strict=True
-        ):
-            drawn.add_column(Text(plain(heading)), overflow="fold", width=width)
-        for row in rows:
-            drawn.add_row(*(Text(plain(cell)) for cell in row))
-        screen.print(drawn)
+    if table.rows:
+        screen.print(_grid(table, screen.width))
     for note in table.notes:
         screen.print(Text(plain(note)))
 
 
-def _word_widths(columns: list[str], rows: list[list[str]]) -> list[int]:
-    cells = zip(*filter(None, [columns, *rows]), strict=True)
-    return [max(map(len, " ".join(column).split()), default=1) for column in cells]
+def _narrowed(table: Table, room: int) -> Table:
+    """Cells wrap between words. If that is not enough the fractions go, and then each row becomes a list."""
+    if "Exactly" in table.columns and _spare(table, room) < 0:
+        kept = [i for i, heading in enumerate(table.columns) if heading != "Exactly"]
+        table = replace(
+            table,
+            columns=[table.columns[i] for i in kept],
+            rows=[[row[i] for i in kept] for row in table.rows],
+            notes=[*table.notes, "A wider terminal, or --json, shows the fractions."],
+        )
+    if table.columns and _spare(table, room) < 0:
+        pairs: list[tuple[str, str]] = []
+        for row in table.rows:
+            pairs += [*zip(table.columns, row, strict=True), ("", "")]
+        table = replace(table, columns=(), rows=pairs)
+    return table
 
 
-def _shares(columns: list[str], rows: list[list[str]], room: int) -> list[int]:
-    """Each column gets its longest word, and then the least wanting get their whole cells."""
-    widths = _word_widths(columns, rows)
-    wants = [max(map(len, column)) for column in zip(*filter(None, [columns, *rows]), strict=True)]
-    spare = room - sum(widths) - 2 * len(widths)
+def _grid(table: Table, room: int) -> Grid:
+    grid = Grid(box=box.SIMPLE_HEAD, show_header=bool(table.columns), show_edge=False, padding=(0, 1, 0, 0))
+    for i, width in enumerate(_widths(table, room)):
+        heading = table.columns[i] if table.columns else ""
+        grid.add_column(Text(plain(heading)), overflow="fold", width=width)
+    for row in table.rows:
+        grid.add_row(*(Text(plain(cell)) for cell in row))
+    return grid
+
+
+def _widths(table: Table, room: int) -> list[int]:
+    """Each column gets its longest word. What is spare goes first to those that need least to be whole."""
+    widths, spare = _longest_words(table), _spare(table, room)
     if spare < 0:  # only a long fraction, or a tiny terminal
-        widths[-1] = max(1, widths[-1] + spare)
-    order = sorted(range(len(widths)), key=lambda i: wants[i] - widths[i])
-    for done, i in enumerate(order):
-        extra = max(0, min(wants[i] - widths[i], spare // (len(order) - done)))
-        widths[i], spare = widths[i] + extra, spare - extra
+        return [*widths[:-1], max(1, widths[-1] + spare)]
+    needs = [max(map(len, cells)) - width for cells, width in zip(_by_column(table), widths, strict=True)]
+    waiting = sorted(range(len(widths)), key=needs.__getitem__)
+    for served, i in enumerate(waiting):
+        extra = max(0, min(needs[i], spare // (len(waiting) - served)))
+        widths[i] += extra
+        spare -= extra
     return widths
+
+
+def _spare(table: Table, room: int) -> int:
+    return room - sum(width + GAP for width in _longest_words(table))
+
+
+def _longest_words(table: Table) -> list[int]:
+    return [max(map(len, " ".join(cells).split()), default=1) for cells in _by_column(table)]
+
+
+def _by_column(table: Table) -> list[Sequence[str]]:
+    lines = [line for line in (table.columns, *table.rows) if line]
+    return list(zip(*lines, strict=True))

@@ -1,9 +1,9 @@
-"""The application that commands join, and the options that several of them have."""
+"""The register that commands join, and the options that several of them have."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -24,25 +24,12 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on 
 
 def count(text: str) -> int:
     """People write big counts as 1e6 or 1,000,000."""
-    if not (
-        match := re.fullmatch(r"(-?[0-9]+)(?:e([0-9]{1,2}))?", re.sub(r"[,_](?=[0-9]{3})", "", str(text)))
-    ):
+    ungrouped = re.sub(r"[,_](?=[0-9]{3})", "", str(text))
+    match = re.fullmatch(r"(-?[0-9]+)(?:e([0-9]{1,2}))?", ungrouped)
+    if not match:
         raise typer.BadParameter(f"{text!r} is not a whole number")
-    return int(match[1]) * int(10 ** int(match[2] or 0))
-
-
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        print("nextcard", version("nextcard"))
-        raise typer.Exit
-
-
-def _main(
-    version: Annotated[bool, typer.Option("--version", callback=_version, help="Print the version.")] = False,
-) -> None:
-    """Exact odds and optimal play for card games. Start with: nextcard solve hilo"""
+    digits, exponent = match.groups("0")
+    return int(digits + "0" * int(exponent))
 
 
 def command(game: NeedsGame = True, formats: bool = True) -> Callable[[Callable[..., Answer]], None]:
@@ -57,13 +44,3 @@ def command(game: NeedsGame = True, formats: bool = True) -> Callable[[Callable[
 def plain_command(function: Callable[..., None]) -> None:
     """Register a function that has only its own options, and prints for itself."""
     COMMANDS[function.__name__] = lambda named: function
-
-
-def parser(words: Sequence[str]) -> Any:
-    """The parser of this command line. Building only the command that it names saves time."""
-    settings = {"help_option_names": ["--help", "-h"], "max_content_width": 110}
-    app = typer.Typer(cls=usage.Group, add_completion=False, rich_markup_mode=None, context_settings=settings)
-    app.callback()(_main)
-    for name in words[:1] if words[0] in COMMANDS else COMMANDS:
-        app.command(cls=usage.Command)(COMMANDS[name](usage.game_named(words)))
-    return typer.main.get_command(app)

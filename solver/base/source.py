@@ -31,19 +31,20 @@ def _stamp(path: str) -> tuple[int, int] | None:
     return status.st_mtime_ns, status.st_size
 
 
-def _read(folder: Path, package: str) -> Iterator[tuple[str, _File]]:
+def _read(folder: str, package: str) -> Iterator[tuple[str, _File]]:
     for entry in os.scandir(folder):
         name = entry.name.removesuffix(".py")
         if not name.isidentifier() or name == "__pycache__":
             continue
         if entry.is_dir():
-            yield from _read(folder / name, f"{package}.{name}")
+            yield from _read(entry.path, f"{package}.{name}")
         elif name != entry.name:
             module = package if name == "__init__" else f"{package}.{name}"
-            yield module, _File(entry.path, _stamp(entry.path), (folder / entry.name).read_bytes())
+            with open(entry, "rb", buffering=0) as file:  # noqa: PTH123
+                yield module, _File(entry.path, _stamp(entry.path), file.read())
 
 
-_FILES = {module: file for package in _PACKAGES for module, file in _read(_ROOT / package, package)}
+_FILES = {module: file for package in _PACKAGES for module, file in _read(str(_ROOT / package), package)}
 
 
 @cache
