@@ -115,10 +115,6 @@ def route_for(game: Game) -> Route[Any]:
     return ROUTES.get(type(game)) or Route()
 
 
-def is_built_in(game: Game) -> bool:
-    return type(game) in ROUTES
-
-
 def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> GeneralEngine:
     """Every state, listed and solved with no kernel. Too many are refused at once, if the route can tell."""
     if (positions := route_for(game).positions(game, settings)) * 2 > settings.max_states:
