@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: run test lint bench
+.PHONY: run test lint browser bench
 
 run: $(VENV)/.ready-run
 	$(BIN)/nextcard solve yakelin
@@ -15,6 +15,10 @@ lint: $(VENV)/.ready-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# With this and chromium on the PATH, `make test` also plays the pages.
+browser: | $(BIN)/python
+	$(BIN)/python -m pip install -q -e '.[browser]'
 
 bench: $(VENV)/.ready-test
 	$(BIN)/python benchmarks/peers.py

@@ -1,5 +1,6 @@
 """`--scheduler`: a Dask cluster as a `concurrent.futures` executor."""
 
+import logging
 import pickle
 import sys
 import threading
@@ -27,6 +28,7 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise RulesError("--scheduler needs the dask extra: pip install 'nextcard[dask]'") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would add tracebacks to our line
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -37,7 +39,9 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
             _refuse_other_code(client)
             with _Cluster(client) as executor:
                 yield executor
-        except (KilledWorker, CancelledError, TimeoutError, ConnectionError) as error:
+        except CancelledError:
+            raise RulesError(f"--scheduler: the scheduler at {address} has stopped the work") from None
+        except (KilledWorker, TimeoutError, ConnectionError) as error:
             raise RulesError(f"--scheduler: the cluster at {address} failed: {one_line(error)}") from None
 
 

@@ -9,21 +9,28 @@ from typing import TypeVar
 from solver.base.settings import Progress, Settings
 
 T = TypeVar("T")
+CHUNK_NANOSECONDS = 2e7
 reporting: ContextVar[Progress | None] = ContextVar("reporting", default=None)  # told when a kernel compiles
 
 
 class Walk:
-    """Runs serial kernels over ranges, a short chunk at a time, so progress shows and Ctrl-C is prompt."""
+    """Runs serial kernels over ranges, a short chunk at a time, so progress shows and Ctrl-C is prompt.
+
+    `total` is the cost of all the task's ranges, in nanoseconds, or 0 to show no progress.
+    """
 
     def __init__(self, settings: Settings, task: str, total: float) -> None:
-        self.settings, self.task, self.total, self.done = settings, task, total, 0.0
+        self.settings, self.task, self.total = settings, task, total
+        self.done = 0.0
 
     def run(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool = False) -> list[T]:
         """Call `chunk(start, stop)` over `range(count)`, where an item costs about `cost` nanoseconds."""
         return list(self.each(chunk, count, cost, serial))
 
     def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
-        size = max(1, int(2e7 / cost))  # never depends on the threads, so neither do sums of floats
+        size = max(
+            1, int(CHUNK_NANOSECONDS / cost)
+        )  # never depends on the threads, so neither do sums of floats
         spans = [(start, min(start + size, count)) for start in range(0, count, size)]
         pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
         context = copy_context()

@@ -302,3 +302,10 @@ def test_help_shows_one_games_rules_and_strategies(nextcard):
 def test_options_may_come_before_the_game(nextcard):
     (result,) = nextcard("solve --json --ranks 3 --capped --table 2 yakelin --suits 2").results
     assert [result["rules"][rule] for rule in ("ranks", "capped", "table", "suits")] == [3, True, 2, 2]
+
+
+def test_the_columns_of_added_rules_come_last(nextcard):
+    line = "solve hilo --ranks 3 --prizes 1,7/2 --swap-before 1,2 --strategy simple,optimal --csv"
+    first, _ = csv.DictReader(nextcard(line).out.splitlines())
+    assert list(first.items())[-3:] == [("jokers", "0"), ("same", "False"), ("prizes", "1,7/2")]
+    assert first["swap_before"] == "1,2"
