@@ -2,6 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
+# The tests start many processes, and each would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint browser bench
 
 run: $(VENV)/.ready-run

@@ -1,10 +1,16 @@
+import gc
 import json
+import os
 import shlex
 from typing import NamedTuple
 
 import pytest
 
 from nextcard.running import run
+
+# As the command does: numba's compiler and the general engine make many objects, and little garbage.
+gc.set_threshold(200_000)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class Done(NamedTuple):

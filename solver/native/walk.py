@@ -28,9 +28,7 @@ class Walk:
         return list(self.each(chunk, count, cost, serial))
 
     def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
-        size = max(
-            1, int(CHUNK_NANOSECONDS / cost)
-        )  # never depends on the threads, so neither do sums of floats
+        size = max(1, int(CHUNK_NANOSECONDS / cost))  # the same for any threads, as are sums of floats
         spans = [(start, min(start + size, count)) for start in range(0, count, size)]
         pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
         context = copy_context()
