@@ -20,6 +20,7 @@ from solver.model.deck import pack
 from solver.model.game import Game
 from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle
 from solver.model.strategy import symmetric
+from solver.questions import card as _card  # noqa: F401  (it hands the strategy `card` to the model)
 from solver.questions.advice import Advice, advise, replay
 from solver.questions.chain import Chain, chain, export
 from solver.questions.comparison import Comparison, casino

@@ -3,6 +3,7 @@
 from typing import Any
 
 from montecarlo.dealers.dealer import Dealer
+from montecarlo.dealers.deck import DeckDealer
 from montecarlo.dealers.hilo_log import HigherLowerDealer
 from montecarlo.dealers.yakelin_log import YakelinDealer
 from solver.base.errors import RulesError, TooLargeError
@@ -12,7 +13,7 @@ from solver.model.strategy import Strategy
 from solver.questions.policy import Policy
 
 # The first that takes a game plays it.
-DEALERS: tuple[type[Dealer[Any]], ...] = (HigherLowerDealer, YakelinDealer, Dealer)
+DEALERS: tuple[type[Dealer[Any]], ...] = (HigherLowerDealer, YakelinDealer, DeckDealer, Dealer)
 LONGEST_GAME = 3e9  # nanoseconds: Ctrl-C waits for a compiled game to finish
 
 

@@ -12,7 +12,7 @@ from solver.engine.costs import Costs
 from solver.model.game import Game, minimises
 from solver.model.positions import describe, start_of, step_of
 from solver.model.steps import Decision, State
-from solver.model.strategy import Strategy
+from solver.model.strategy import Prepared, Strategy
 
 Starts = Mapping[State, Fraction]  # the chance to start from each position; they need not sum to 1
 
@@ -52,6 +52,8 @@ class Engine(ABC):
 
     def __init__(self, game: Game, strategy: Strategy, settings: Settings) -> None:
         self.game, self.strategy, self.settings = game, strategy, settings
+        if isinstance(strategy.choose, Prepared):
+            strategy.choose.prepare(settings)
 
     @abstractmethod
     def values(self, positions: Iterable[State]) -> list[Fraction]:

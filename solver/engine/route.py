@@ -11,7 +11,7 @@ from solver.base.number import Number
 from solver.base.settings import Settings, size_text
 from solver.engine.costs import Costs
 from solver.engine.deck.asking import deals
-from solver.engine.deck.engine import engine_for
+from solver.engine.deck.engine import DeckEngine, engine_for
 from solver.engine.face import Engine
 from solver.engine.general import GeneralEngine
 from solver.model.built_in import PayoffRange
@@ -32,11 +32,31 @@ class Solved(NamedTuple):
     found: str = ""  # see `Engine.found`
 
 
-class OnDeck(NamedTuple):
-    """A game as rules that use `Deal`, and a function from the game's positions to those of the rules."""
+class OnDeck:
+    """A game as rules that use `Deal`. A game that wraps such rules says how to get from it to them."""
 
-    rules: Game
-    position: Callable[[State], State]
+    def __init__(
+        self,
+        rules: Game,
+        position: Callable[[State], State] | None = None,
+        strategy: Callable[[Strategy], Strategy | None] | None = None,
+    ) -> None:
+        self.rules = rules
+        self.position = position or _itself
+        self.strategy = strategy or _without_memory  # None if it needs the unseen cards
+
+    def solved(self, best: Engine) -> DeckEngine | None:
+        """The rules' own engine within the game's optimal one, if it has one, to spare a second solve."""
+        inner = getattr(best, "inner", best)
+        return inner if isinstance(inner, DeckEngine) else None
+
+
+def _itself(position: State) -> State:
+    return position
+
+
+def _without_memory(strategy: Strategy) -> Strategy | None:
+    return strategy if strategy.optimal or strategy.sees == "state" else None
 
 
 class Route(Generic[G]):
@@ -73,7 +93,7 @@ class Route(Generic[G]):
 
     def on_deck(self, game: G) -> OnDeck | None:
         """None if the game deals from no deck."""
-        return OnDeck(game, lambda position: position) if deals(game) else None
+        return OnDeck(game) if deals(game) else None
 
     def engine(self, game: G, strategy: Strategy, settings: Settings) -> Engine:
         """An engine that can value any position."""

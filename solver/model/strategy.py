@@ -8,6 +8,7 @@ from numbers import Rational
 from typing import Any, Literal
 
 from solver.base.errors import GameError, NextcardError, StrategyError, one_line
+from solver.base.settings import Settings
 from solver.model.game import Game, name_of, title_of, users_code
 from solver.model.positions import describe, following, key_of, situation_of, unseen_of
 from solver.model.steps import Decision, End, State
@@ -28,6 +29,13 @@ class BestPlayer:
     def _check(self, game: Game) -> None:
         if game != self.game:
             raise StrategyError(f"this policy is for {title_of(self.game)}, not {title_of(game)}")
+
+
+class Prepared:
+    """The base of a strategy that must solve something first. An engine hands it the limits and progress."""
+
+    def prepare(self, settings: Settings) -> object:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,7 @@ StrategyLike = str | Chooser
 GIVE_UP = object()  # a loss, for a strategy that will make none of the legal moves
 GAVE_UP = End(0, "no legal guess")  # how its game then ends
 OPTIMAL = Strategy("optimal", None, key_of, named=True)
+SOLVED_STRATEGIES: dict[str, Callable[[Game], Strategy]] = {}  # handed down; `all` leaves them out
 
 
 def _any_move(game: Game, state: State) -> Lottery:
@@ -115,6 +124,8 @@ def strategy_for(game: Game, strategy: StrategyLike) -> Strategy:
         own = _as_strategy(strategy)
         namesake = own.name in known and not own.optimal and own.choose != known[own.name].choose
         return replace(own, name=f"own {own.name}") if namesake else own
+    if isinstance(strategy, str) and strategy in SOLVED_STRATEGIES and strategy not in known:
+        return SOLVED_STRATEGIES[strategy](game)
     if not isinstance(strategy, str) or strategy not in known:
         raise StrategyError(
             f"--strategy for {name_of(game)} must be one of {', '.join(known)}, not {strategy!r}"

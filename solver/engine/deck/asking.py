@@ -105,6 +105,13 @@ class Asked:
             self._pass_on(self.nodes[number], gone)
         return numbers
 
+    def repeats(self, number: int) -> bool:
+        """Whether the strategy, asked again at a choice, answers as it did."""
+        decision = rule_at(self.game, self.situations[number])
+        assert isinstance(decision, Decision)
+        before = dict(zip(self.names[number], self.nodes[number].weights, strict=True))
+        return self._weights(self.situations[number], decision) == before
+
     def _needs_asking(self, number: int, gone: int) -> bool:
         node = self.nodes[number]
         return node is UNASKED or (node.step == DEAL and node.children[0] == TOO_DEEP and gone < self.cards)

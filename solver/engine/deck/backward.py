@@ -80,8 +80,20 @@ def key_after(rules: Rules, fewer: Array, gone: int, own: Scratch, kind: int, ch
 
 
 @helper
+def search(keys: Array, key: int, low: int, high: int) -> int:
+    """The place of a key that is in `keys[low:high]`."""
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if keys[middle] <= key:
+            low = middle
+        else:
+            high = middle
+    return low
+
+
+@helper
 def find(keys: Array, key: int, near: int, low: int, high: int) -> int:
-    """The place of a key that is in `keys[low:high]`. The next deck's is seldom far from the last's."""
+    """As `search`, from a place that is likely to be near: the same link's, for the deck before."""
     near = min(max(near, low), high - 1)
     stride = 1
     if keys[near] <= key:
@@ -94,13 +106,7 @@ def find(keys: Array, key: int, near: int, low: int, high: int) -> int:
             near -= stride
             stride *= 2
         low, high = max(near - stride, low), near
-    while high - low > 1:
-        middle = (low + high) >> 1
-        if keys[middle] <= key:
-            low = middle
-        else:
-            high = middle
-    return low
+    return search(keys, key, low, high)
 
 
 @kernel

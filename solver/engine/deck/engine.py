@@ -79,8 +79,8 @@ class DeckEngine(Engine):
         costs.costliest = [each._replace(position=whole._real(each.position)) for each in costliest]
         return costs
 
-    def losses(self) -> dict[int, dict[str, float]]:
-        """By each choice of `asked` that play reaches: Σ reach × what each move loses, in some unit."""
+    def losses(self) -> dict[State, dict[str, float]]:
+        """By each situation where play makes a choice: Σ reach × what each move loses, in some unit."""
         merged = self.reduction.merged
         by_slot = self._ask_from_start(_losses)
         found = {}
@@ -88,7 +88,9 @@ class DeckEngine(Engine):
             if number in by_slot:
                 by_child = dict(zip(merged.nodes[number].children, by_slot[number], strict=True))
                 moves = zip(self.asked.names[raw], self.asked.nodes[raw].children, strict=True)
-                found[raw] = {move: by_child[merged.node_of[child]] for move, child in moves}
+                found[self.asked.situations[raw]] = {
+                    move: by_child[merged.node_of[child]] for move, child in moves
+                }
         return found
 
     def solved(self) -> "GeneralEngine | SweptEngine":

@@ -123,3 +123,31 @@ class Reduced:
         left = list(deck)
         left[kind] -= 1
         return self.distinct_forms[form].of(left, self.copies)
+
+
+def optimal_chain(game: Reduced, best: Callable[[Pair], Sequence[str]]) -> list[Node]:
+    """Optimal play as a table with no deck: a node for each pair that it reaches, the start first."""
+    pairs, nodes = [game.start()], []
+    numbers = {game.start(): 0}
+
+    def numbered(following: Iterable[Pair]) -> tuple[int, ...]:
+        found = []
+        for pair in following:
+            found.append(numbers.setdefault(pair, len(pairs)))
+            if found[-1] == len(pairs):
+                pairs.append(pair)
+        return tuple(found)
+
+    for pair in pairs:
+        match game.step(pair):
+            case Decision(moves):
+                children = numbered(moves[move] for move in best(pair))
+                nodes.append(Node(CHOICE, children, (1,) * len(children)))
+            case Draw(cards):
+                weights, following = zip(*cards.values(), strict=True)
+                nodes.append(Node(DRAW, numbered(following), weights))
+            case Gain(amount, then):
+                nodes.append(Node(GAIN, numbered([then]), amount=amount))
+            case _:
+                nodes.append(game.nodes[pair[0]])
+    return nodes

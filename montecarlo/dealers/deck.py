@@ -1,0 +1,173 @@
+"""The dealer of any game with a deck. It plays the solver's table of the rules in compiled code."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import accumulate, cycle, islice
+from math import lcm
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from montecarlo.dealers.dealer import MOST_CARDS, Dealer, Weights, ending_of
+from montecarlo.dealers.logs import Cells, Log
+from montecarlo.dealers.tally import Tally
+from solver.base.errors import GameError
+from solver.base.files import csv_field
+from solver.base.number import fraction_text
+from solver.engine.deck.asking import RunawayError
+from solver.engine.deck.engine import DeckEngine
+from solver.engine.deck.table import CHOICE, FAULT, GAIN, Node
+from solver.engine.deck.twin import optimal_chain
+from solver.engine.general import GeneralEngine
+from solver.engine.route import route_for
+from solver.model.game import Game, name_of
+from solver.model.steps import End
+
+if TYPE_CHECKING:
+    from montecarlo.dealers.deck_kernel import Machine
+
+MOST_WEIGHT = 2**20  # that one random number can be drawn below
+MOST_GAIN = 2**62  # in the log
+CHOICES_A_CARD = 3  # whose best moves are remembered
+SECOND_ASKS = 200  # of a strategy, to see whether it draws lots of its own
+
+
+class DeckDealer(Dealer[Game]):
+    """Strategies that count cards, and rules that fit in no table, are left to the plain loop."""
+
+    @classmethod
+    def takes(cls, game: Game) -> bool:
+        return route_for(game).on_deck(game) is not None
+
+    @cached_property
+    def _engine(self) -> DeckEngine | None:
+        """It has asked the rules, but need not have solved them."""
+        on_deck = route_for(self.game).on_deck(self.game)
+        assert on_deck
+        if (strategy := on_deck.strategy(self.strategy)) is None:
+            return None
+        if self.policy and (engine := on_deck.solved(self.policy.engine)):
+            return engine
+        try:
+            return DeckEngine(on_deck.rules, strategy, self.settings)
+        except RunawayError:
+            return None
+
+    @cached_property
+    def can_compile(self) -> bool:
+        engine = self._engine
+        if engine is None or engine.asked.cards > MOST_CARDS or not _is_steady(engine):
+            return False
+        nodes = engine.reduction.game.nodes
+        most_gain = max(map(abs, _gains(nodes)[0])) * self.settings.max_states
+        size = max(len(nodes), self.settings.max_states) if self.strategy.optimal else len(nodes)
+        return max(sum(node.weights) for node in nodes) <= MOST_WEIGHT and most_gain * size < MOST_GAIN
+
+    @property
+    def cost(self) -> float:
+        if not self.compiled:
+            return super().cost
+        assert self._engine
+        steps = min(self._engine.asked.cards, len(self._engine.reduction.game.nodes) // 40 + 4)
+        return steps * (200 if self.strategy.optimal else 30)
+
+    def prepare_compiled(self) -> None:
+        assert self._engine
+        game, self._sweep = self._engine.reduction.game, None
+        self._nodes, root = game.nodes, game.root
+        if self.strategy.optimal:
+            solved = self._engine.solved()
+            if isinstance(solved, GeneralEngine):
+                self._nodes, root = optimal_chain(game, solved.best), 0
+            else:
+                self._sweep = solved.sweep([game.pair(*game.start())])
+                self._known = np.zeros((len(self._sweep.solved.keys) + 1, CHOICES_A_CARD), np.int64)
+        self._cards = np.repeat(np.arange(len(game.copies)), game.copies)
+        self._machine, self._unit = _machine(self._nodes, root, self.settings.max_states)
+        self._end = cache(self._decoded)
+
+    def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
+        from montecarlo.dealers.deck_kernel import play, play_best
+        from montecarlo.dealers.rng import stream_from
+        from solver.engine.deck.program import padded
+
+        log, stream = np.empty((3, games), np.int64), stream_from(seed)
+        if self._sweep:
+            own = self._sweep.program.scratch(self._sweep.limbs)
+            play_best(self._machine, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log)
+            return log
+        cards = padded(len(self._cards))
+        cards[:] = self._cards
+        played = play(self._machine, cards, stream, log)
+        if played < games:
+            self._refuse(int(log[0, played]) % len(self._nodes))
+        return log
+
+    def tally(self, log: Log) -> Tally:
+        if not self.compiled:
+            return super().tally(log)
+        tally = Tally(log.shape[1], totals=Counter(moves=int(log[1].sum()), draws=int(log[2].sum())))
+        codes, counts = np.unique(log[0], return_counts=True)
+        for end, count in zip(map(self._end, codes.tolist()), counts.tolist(), strict=True):
+            tally.total += count * end.payoff
+            tally.squares += count * end.payoff**2
+            tally.is_chance &= end.payoff in (0, 1)
+            tally.endings[ending_of(end)] += count
+        return tally
+
+    def cells(self, log: Log) -> Cells:
+        if not self.compiled:
+            return super().cells(log)
+        codes, moves, draws = log.tolist()
+        result = cache(lambda code: csv_field(ending_of(self._end(code))))
+        payoff = cache(lambda code: fraction_text(Fraction(self._end(code).payoff)))
+        return [map(result, codes), map(payoff, codes), map(str, moves), map(str, draws)]
+
+    def _decoded(self, code: int) -> End:
+        gained, number = divmod(code, len(self._nodes))
+        end = self._nodes[number]
+        return End(end.amount + gained * self._unit if gained else end.amount, end.how)
+
+    def _refuse(self, number: int) -> None:
+        assert self._engine
+        game = self._engine.reduction.game
+        if self._nodes[number].step == FAULT:
+            game.fail(number)
+        where = "" if self.strategy.optimal else f", and was at {game.words(number)[:120]}"
+        raise GameError(
+            f"{name_of(self.game)} may never end under strategy {self.strategy.name}: a game passed "
+            f"{self.settings.max_states:,} steps (--max-states){where}"
+        )
+
+
+def _is_steady(engine: DeckEngine) -> bool:
+    """Whether the strategy answers as it did. The table would freeze the lots of one that draws its own."""
+    asked = engine.asked
+    if engine.strategy.optimal:
+        return True
+    choices = [number for number, node in enumerate(asked.nodes) if node.step == CHOICE]
+    return all(map(asked.repeats, islice(cycle(choices), len(choices) + SECOND_ASKS)))
+
+
+def _gains(nodes: Sequence[Node]) -> tuple[list[int], Fraction]:
+    """Each node's gain as a whole number of a unit."""
+    gains = [node.amount if node.step == GAIN else 0 for node in nodes]
+    unit = Fraction(1, lcm(*(gain.denominator for gain in gains)))
+    return [int(gain * unit.denominator) for gain in gains], unit
+
+
+def _machine(nodes: Sequence[Node], root: int, most_steps: int) -> tuple["Machine", Fraction]:
+    from montecarlo.dealers.deck_kernel import Machine
+
+    gains, unit = _gains(nodes)
+    arrays = (
+        [node.step for node in nodes],
+        list(accumulate((len(node.children) for node in nodes), initial=0)),
+        [sum(node.weights) for node in nodes],
+        gains,
+        [child for node in nodes for child in node.children],
+        [weight for node in nodes for weight in node.weights or [0] * len(node.children)],
+    )
+    return Machine._make([*(np.array(each, np.int64) for each in arrays), root, most_steps]), unit

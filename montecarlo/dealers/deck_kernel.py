@@ -1,0 +1,168 @@
+"""Compiled games from a table of rules. solver/engine/deck explains its terms.
+
+A game's column of the log is: its end's node and what it gained, as `gained * nodes + node`; its moves; and
+its draws.
+"""
+
+from typing import NamedTuple
+
+from montecarlo.dealers.rng import Stream, below
+from solver.engine.deck import digits
+from solver.engine.deck.backward import Solved, key_after, search, value_local
+from solver.engine.deck.program import Rules, Scratch
+from solver.engine.deck.table import CHOICE, DEAL, END, FAULT, GAIN, SHUFFLE
+from solver.native.compiled import Array, helper, kernel
+
+MASK_BITS = 36
+
+
+class Machine(NamedTuple):
+    """Node n has the edges from `first[n]` to `first[n + 1]`."""
+
+    step: Array
+    first: Array
+    total: Array  # of a node's weights
+    gain: Array  # by node, as a whole number of some unit
+    child: Array  # by edge
+    weight: Array
+    root: int
+    most_steps: int
+
+
+@helper
+def by_weight(machine: Machine, node: int, stream: Stream) -> int:
+    edge = machine.first[node]
+    if machine.weight[edge] < machine.total[node]:
+        lot = below(stream, machine.total[node]) - machine.weight[edge]
+        while lot >= 0:
+            edge += 1
+            lot -= machine.weight[edge]
+    return machine.child[edge]  # type: ignore[no-any-return]
+
+
+@kernel
+def play(machine: Machine, cards: Array, stream: Stream, log: Array) -> int:
+    """Every choice has weights. `cards` holds the kind of each real card, and is shuffled as it is dealt.
+
+    It returns the games finished: it stops at one that meets a fault, or goes on too long.
+    """
+    for game in range(log.shape[1]):
+        node, gained, moves, draws, left = machine.root, 0, 0, 0, len(cards)
+        for _ in range(machine.most_steps):
+            step = machine.step[node]
+            if step == DEAL and left:
+                place = below(stream, left)
+                left -= 1
+                cards[place], cards[left] = cards[left], cards[place]
+                node = machine.child[machine.first[node] + cards[left]]
+                draws += 1
+            elif step == END or step == FAULT:  # noqa: SIM109
+                break
+            elif machine.total[node]:
+                moves += step == CHOICE
+                draws += step != CHOICE
+                node = by_weight(machine, node, stream)
+            else:
+                left = len(cards) if step == SHUFFLE else left
+                gained += machine.gain[node]
+                node = machine.child[machine.first[node + 1] - 1]
+        log[0, game], log[1, game], log[2, game] = gained * len(machine.step) + node, moves, draws
+        if machine.step[node] != END:
+            return game
+    return int(log.shape[1])
+
+
+@helper
+def all_best(machine: Machine, own: Scratch, node: int) -> int:
+    """A bit for each best move."""
+    best = 0
+    for edge in range(machine.first[node + 1] - 1, machine.first[node] - 1, -1):
+        best = best << 1 | (digits.compare(own.worth, machine.child[edge], node) == 0)
+    return best
+
+
+@helper
+def any_best(machine: Machine, own: Scratch, node: int, stream: Stream) -> int:
+    """One best move, by lot, where they are too many for a bit each."""
+    chosen = ties = 0
+    for edge in range(machine.first[node], machine.first[node + 1]):
+        if digits.compare(own.worth, machine.child[edge], node) == 0:
+            ties += 1
+            if below(stream, ties) == 0:
+                chosen = edge - machine.first[node]
+    return chosen
+
+
+@helper
+def one_of(moves: int, stream: Stream) -> int:
+    """The place of one of the bits that are set, by lot."""
+    ties, rest = 0, moves
+    while rest:
+        rest &= rest - 1
+        ties += 1
+    if ties > 1:
+        for _ in range(below(stream, ties)):
+            moves &= moves - 1
+    move = 0
+    while not moves >> move & 1:
+        move += 1
+    return move
+
+
+@kernel
+def play_best(
+    machine: Machine, rules: Rules, solved: Solved, own: Scratch, known: Array, stream: Stream, log: Array
+) -> None:
+    """Choices are valued from a sweep. So the deck is kept as counts, in each pair's own form.
+
+    `known[pair]` remembers the choices that follow a pair: each as its node, above its best moves' bits.
+    Threads share it, which is safe as an entry is one word, and changes no game.
+    """
+    stamp = 0
+    for game in range(log.shape[1]):
+        node, gained, moves, draws, gone = machine.root, 0, 0, 0, 0
+        for kind in range(len(own.deck)):
+            own.deck[kind] = rules.copies[kind]
+        pair = len(solved.keys)  # the start has the last row of `known`
+        chosen = 0  # the choices made since the last card
+        stamp += 1
+        while machine.step[node] != END:
+            step = machine.step[node]
+            if step == DEAL and gone < solved.cards:
+                kind = 0
+                lot = below(stream, solved.cards - gone) - own.deck[0]
+                while lot >= 0:
+                    kind += 1
+                    lot -= own.deck[kind]
+                node = machine.child[machine.first[node] + kind]
+                key = key_after(rules, solved.fewer, gone, own, kind, node)
+                pair = search(solved.keys, key, solved.starts[gone + 1], solved.starts[gone + 2])
+                chosen = 0
+                for kind in range(len(own.deck)):
+                    own.deck[kind] = own.after[kind]
+                gone += 1
+                draws += 1
+                stamp += 1
+            elif step == CHOICE:
+                first, slot = machine.first[node], chosen % known.shape[1]
+                entry = known[pair, slot]
+                is_new = entry >> MASK_BITS != node + 1
+                if is_new:
+                    value_local(rules, solved, gone, own, stamp, node, 0)
+                if machine.first[node + 1] - first > MASK_BITS:
+                    move = any_best(machine, own, node, stream)
+                else:
+                    if is_new:
+                        entry = (node + 1) << MASK_BITS | all_best(machine, own, node)
+                        known[pair, slot] = entry
+                    move = one_of(entry & ((1 << MASK_BITS) - 1), stream)
+                node = machine.child[first + move]
+                chosen += 1
+                moves += 1
+            elif step == DEAL or step == GAIN:  # noqa: SIM109
+                gained += machine.gain[node]
+                node = machine.child[machine.first[node + 1] - 1]
+            else:
+                node = by_weight(machine, node, stream)
+                draws += 1
+        log[0, game], log[1, game], log[2, game] = gained * len(machine.step) + node, moves, draws

@@ -1,0 +1,104 @@
+"""A game's strategy card: what to do in each situation without counting cards, and what that is worth."""
+
+from dataclasses import dataclass
+
+from solver.base.errors import StrategyError, TooLargeError
+from solver.base.number import Number
+from solver.base.settings import Settings
+from solver.engine.deck.card import Found, find_card
+from solver.engine.face import Engine
+from solver.engine.route import OnDeck, route_for
+from solver.model.game import Game, title_of
+from solver.model.positions import situation_of
+from solver.model.result import Displayed, Table
+from solver.model.situations import describe_situation
+from solver.model.steps import State
+from solver.model.strategy import SOLVED_STRATEGIES, Prepared, Strategy
+from solver.questions.grids import grids
+
+MOST_LINES = 150  # of grids in a terminal
+
+
+@dataclass(frozen=True)
+class Entry:
+    situation: str
+    move: str
+
+
+@dataclass(frozen=True)
+class StrategyCard(Displayed):
+    """`is_best` is true where that is proven: where the card is worth as much as optimal play."""
+
+    value: Number
+    optimum: Number
+    is_best: bool
+    moves: tuple[Entry, ...]
+
+    def grids(self) -> list[Table]:
+        return grids((entry.situation, entry.move) for entry in self.moves)
+
+    def verdict(self) -> str:
+        if self.is_best:
+            return f"It is worth {self.value}, as much as the best play: counting cards gains nothing."
+        return (
+            f"It is worth {self.value}. Counting cards gives {self.optimum.digits()}, which is "
+            f"{abs(self.optimum - self.value).digits(3)} better. A better card may exist."
+        )
+
+    def tables(self) -> list[Table]:
+        shown, lines = [], 0
+        for grid in self.grids():
+            lines += len(grid.rows) + 3
+            if lines <= MOST_LINES:
+                shown.append(grid)
+        notes = [self.verdict()]
+        if lines > MOST_LINES:
+            notes.append(f"It is too long to show whole; --json has all {len(self.moves):,} situations.")
+        return [Table("A strategy card, for play without counting (--strategy card)", notes=notes), *shown]
+
+
+class CardPlayer(Prepared):
+    """Plays a game, or its deck-free rules, by its card. Finding that takes a solve, so it is put off."""
+
+    def __init__(self, on_deck: OnDeck) -> None:
+        self.on_deck = on_deck
+        self._found: Found | None = None
+
+    def prepare(self, settings: Settings) -> Found:
+        self._found = self._found or find_card(self.on_deck.rules, settings)
+        return self._found
+
+    def __call__(self, game: Game, state: State) -> str:
+        rules = self.on_deck.rules
+        situation = state if type(game) is type(rules) else situation_of(self.on_deck.position(state))
+        return (self._found or self.prepare(Settings())).moves(rules, situation)
+
+
+def card_for(best: Engine) -> StrategyCard | None:
+    """From a game's optimal engine. None if it has no deck or no choice, or is too large for a card."""
+    on_deck = route_for(best.game).on_deck(best.game)
+    if on_deck is None:
+        return None
+    try:
+        found = find_card(on_deck.rules, best.settings, on_deck.solved(best))
+    except TooLargeError:
+        return None
+    return written(on_deck.rules, found) if found.met else None
+
+
+def written(rules: Game, found: Found) -> StrategyCard:
+    entries = [Entry(describe_situation(rules, each), found.moves(rules, each)) for each in found.met]
+    worths = Number.exact(found.value), Number.exact(found.optimum)
+    return StrategyCard(*worths, found.value == found.optimum, tuple(dict.fromkeys(entries)))
+
+
+def _as_strategy(game: Game) -> Strategy:
+    on_deck = route_for(game).on_deck(game)
+    if on_deck is None:
+        raise StrategyError(
+            f"--strategy card is for games that deal from a deck, and {title_of(game)} does not"
+        )
+    return Strategy("card", CardPlayer(on_deck), named=True)
+
+
+SOLVED_STRATEGIES["card"] = _as_strategy
