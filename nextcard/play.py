@@ -1,21 +1,25 @@
 """`play`: any game in the terminal, and at the end what each choice cost."""
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
 
 from rich.console import Console
 from rich.text import Text
 
-from nextcard import views
-from nextcard.output import plain
+from nextcard import game_views, views
 from nextcard.progress import Meter
+from nextcard.text import plain
 from solver import Decision, Draw, End, Game, HistoryError, Number, Policy, TooLargeError
 from solver.base.settings import Options
+from solver.engine.route import route_for
 from solver.model.game import title_of
-from solver.model.positions import settled, start_of
+from solver.model.positions import Settled, settled, start_of
 from solver.model.result import Displayed, Table, listed
 from solver.model.steps import State
-from solver.questions.advice import read
+from solver.questions.history import read
 
 MOST_DRAWS = 100_000  # in a row, with no choice between
 
@@ -27,53 +31,75 @@ class Review(Displayed):
     def tables(self) -> list[Table]:
         rows, total = [], Number.exact(0)
         for number, (move, values, best) in enumerate(self.choices, 1):
-            cost = values[best[0]] - values[move]
-            rows.append((str(number), move, values[move].digits(4), listed(best), cost.digits(3)))
+            cost = abs(values[best[0]] - values[move])
+            rows.append((str(number), move, values[move].digits(4), _either(best), cost.digits(3)))
             total += cost
         verdict = f"Your choices cost {total.digits(3)} in all." if total else "No choice cost anything."
         return [Table("What each choice cost", ("Choice", "You", "Value", "Best", "Cost"), rows, [verdict])]
 
 
+class Made(NamedTuple):
+    at: State
+    move: str
+    gained: int | Fraction  # before it
+
+
 def play(game: Game, seed: int | None, hints: bool, options: Options) -> list[Review]:
     seed = random.randrange(10**6) if seed is None else seed
     screen, deck, policy = Console(highlight=False), random.Random(seed), Policy(game, **options)
-    at, turned, made, draws = start_of(game), list[str](), list[tuple[State, str]](), 0
+    turned, made = list[str](), list[Made]()
     screen.print(Text(plain(f"{title_of(game)}, seed {seed}. Type quit to stop."), "bold"))
-    while True:
-        at, step, _ = settled(game, at)
-        if isinstance(step, End):
-            break
-        if isinstance(step, Draw):
-            (card,) = deck.choices(list(step.cards), [weight for weight, _ in step.cards.values()])
-            at, draws = step.cards[card][1], draws + 1
-            turned.append(card)
-            if draws > MOST_DRAWS:
-                raise TooLargeError(
-                    f"{title_of(game)} made {MOST_DRAWS:,} draws with no choice; it may never end"
-                )
-            continue
-        screen.print("", views.view(game, at, turned), sep="\n")
+    at, step, gained = _deal(game, start_of(game), deck, turned)
+    while isinstance(step, Decision):
+        screen.print("", game_views.view(game, at, turned), sep="\n")
+        if gained:
+            screen.print(Text(f"{gained} so far"))
         if hints:
             best = policy.best(at)
+            worth = policy.values(at)[best[0]] + gained
             _clear(options)
-            screen.print(
-                Text(plain(f"Hint: {listed(best)}, worth {policy.values(at)[best[0]].digits(4)}"), "cyan")
-            )
+            screen.print(Text(plain(f"Hint: {_either(best)}, worth {worth.digits(4)}"), "cyan"))
         if (move := _ask(screen, game, at, step)) is None:
             screen.print("Stopped.")
             return []
-        made.append((at, move))
-        at, draws = step.moves[move], 0
-    screen.print("", views.cards(turned), Text(plain(views.ending(step)), "bold"), "", sep="\n")
+        made.append(Made(at, move, gained))
+        at, step, gain = _deal(game, step.moves[move], deck, turned)
+        gained += gain
+    assert isinstance(step, End)
+    declared = route_for(game).payoff_range(game)
+    ending = views.ending(End(step.payoff + gained, step.how), declared is None or declared.is_chance)
+    screen.print("", views.cards(turned), Text(plain(ending), "bold"), "", sep="\n")
     try:
-        return (
-            [Review([(move, policy.values(position), policy.best(position)) for position, move in made])]
-            if made
-            else []
-        )
+        return [_review(policy, made)] if made else []
     except TooLargeError as error:
         screen.print(Text(plain(f"The choices cannot be priced: {error}")))
         return []
+
+
+def _deal(game: Game, at: State, deck: random.Random, turned: list[str]) -> Settled:
+    """Turn cards until there is a choice, or the game ends."""
+    gained: int | Fraction = 0
+    for _ in range(MOST_DRAWS):
+        at, step, gain = settled(game, at)
+        gained += gain
+        if not isinstance(step, Draw):
+            return Settled(at, step, gained)
+        (card,) = deck.choices(list(step.cards), [weight for weight, _ in step.cards.values()])
+        _, at = step.cards[card]
+        turned.append(card)
+    raise TooLargeError(f"{title_of(game)} made {MOST_DRAWS:,} draws with no choice; it may never end")
+
+
+def _review(policy: Policy, made: list[Made]) -> Review:
+    choices = []
+    for at, move, gained in made:
+        values = {name: value + gained for name, value in policy.values(at).items()}
+        choices.append((move, values, policy.best(at)))
+    return Review(choices)
+
+
+def _either(moves: Sequence[str]) -> str:
+    return " or ".join(moves) if len(moves) <= 4 else listed(moves)
 
 
 def _ask(screen: Console, game: Game, at: State, decision: Decision) -> str | None:

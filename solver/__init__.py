@@ -21,10 +21,11 @@ from solver.model.game import Game
 from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle
 from solver.model.strategy import symmetric
 from solver.questions import card as _card  # noqa: F401  (it hands the strategy `card` to the model)
-from solver.questions.advice import Advice, advise, replay
+from solver.questions.advice import Advice, advise
 from solver.questions.chain import Chain, chain, export
 from solver.questions.comparison import Comparison, casino
 from solver.questions.formula import formula
+from solver.questions.history import replay
 from solver.questions.mistakes import Mistakes, mistakes
 from solver.questions.policy import Policy
 from solver.questions.policy_files import read_policy, write_policy

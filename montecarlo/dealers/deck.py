@@ -96,7 +96,9 @@ class DeckDealer(Dealer[Game]):
         log, stream = np.empty((3, games), np.int64), stream_from(seed)
         if self._sweep:
             own = self._sweep.program.scratch(self._sweep.limbs)
-            play_best(self._machine, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log)
+            play_best(
+                self._machine, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log
+            )
             return log
         cards = padded(len(self._cards))
         cards[:] = self._cards

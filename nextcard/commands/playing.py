@@ -12,7 +12,8 @@ from nextcard.commands.app import (
     command,
 )
 from nextcard.options import Answer, Asked
-from solver import HigherLower, HistoryError, RulesError, Yakelin
+from solver import HistoryError, RulesError
+from solver.model.built_in import BuiltIn
 
 
 @command()
@@ -53,18 +54,23 @@ def advise(
         int | None, _where("hilo: the call to be made; by default, as if nothing was swapped.", "N")
     ] = None,
     lives_left: Annotated[int | None, _where("hilo: the lives left.", "N")] = None,
+    by_card: Annotated[
+        bool, typer.Option("--by-card", help="Show each next card's chance and value.")
+    ] = False,
 ) -> Answer:
     """What should I do now?"""
     details = {"seen": seen, "last": last, "on_table": on_table, "call": call, "lives_left": lives_left}
     given = {name: value for name, value in details.items() if value is not None}
     moves = history[0] if history and len(history) == 1 else history or ()
     return [
-        solver.advise(game, moves, position=_position(game, given), **asked.options) for game in asked.games
+        solver.advise(game, moves, position=_position(game, given), by_card=by_card, **asked.options)
+        for game in asked.games
     ]
 
 
 def _position(game: Any, given: dict[str, Any]) -> Any:
-    known = inspect.signature(game.position).parameters if isinstance(game, HigherLower | Yakelin) else {}
+    makes = getattr(game, "position", None) if isinstance(game, BuiltIn) else None
+    known = inspect.signature(makes).parameters if makes else {}
     if strange := [name for name in given if name not in known]:
         raise HistoryError(f"--{strange[0].replace('_', '-')} is not part of a position in this game")
     return game.position(**{"seen": "", **given}) if given else None
@@ -74,9 +80,7 @@ def _position(game: Any, given: dict[str, Any]) -> Any:
 def play(
     asked: Asked,
     seed: Seed = None,
-    hints: Annotated[
-        bool, typer.Option("--hints", metavar=" ", help="Show the best move before each choice.")
-    ] = False,
+    hints: Annotated[bool, typer.Option("--hints", help="Show the best move before each choice.")] = False,
 ) -> Answer:
     """Let me play."""
     from nextcard.play import play

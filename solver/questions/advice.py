@@ -1,89 +1,169 @@
-"""`advise`: every best move at a position, and the value of each legal one."""
+"""`advise`: every best move at a position, the value of each legal one, and why."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Unpack
 
 from solver.base.errors import HistoryError
-from solver.base.number import Number
+from solver.base.number import Number, fraction_text
 from solver.base.settings import Options
-from solver.model.cards import words
-from solver.model.game import Game, ask, title_of
-from solver.model.positions import describe, following, settled, start_of
-from solver.model.result import Result, Table, listed
-from solver.model.steps import Decision, End, State
+from solver.model.game import Game, ask, minimises, title_of
+from solver.model.positions import describe, settled, situation_of
+from solver.model.result import Result, Table, listed, percent, to_json
+from solver.model.steps import Decision, Draw, End, State
+from solver.questions.history import replayed
 from solver.questions.policy import Policy
+
+FIRST = ("right", "wrong", "tie", "goes on")  # the order of outcomes, before any of a game's own
+MOST_OUTCOMES = 6  # that a table shows
+
+
+@dataclass(frozen=True)
+class NextCard:
+    """A card that can follow a move, and the value of the game if it does."""
+
+    card: str
+    chance: Number
+    outcome: str | None
+    value: Number
 
 
 @dataclass(frozen=True)
 class Advice(Result):
+    """A value is that of the whole game: it includes what was `gained` during the history."""
+
     position: str
     best: tuple[str, ...]
     moves: Mapping[str, Number]  # best first
+    gained: Fraction = Fraction(0)
+    odds: Mapping[str, Mapping[str, Number]] = field(default_factory=dict)  # by move: what the next card does
+    cards: Mapping[str, tuple[NextCard, ...]] = field(default_factory=dict)  # by move, if asked for
 
     def tables(self) -> list[Table]:
-        top, alike = self.moves[self.best[0]], dict[Number, list[str]]()
+        outcomes = self._outcomes() if len(self._outcomes()) <= MOST_OUTCOMES else []
+        top, alike = self.moves[self.best[0]], defaultdict[tuple[Number, tuple[str, ...]], list[str]](list)
         for move, value in self.moves.items():
-            alike.setdefault(value, []).append(move)
+            odds = self.odds.get(move)
+            alike[value, tuple(percent(odds.get(each, 0), 3) if odds else "" for each in outcomes)].append(
+                move
+            )
         rows = [
-            (" ".join(moves), v.digits(10), (top - v).digits(3), v.brief(30)) for v, moves in alike.items()
+            (" ".join(moves), value.digits(10), abs(top - value).digits(3), *odds, value.brief(30))
+            for (value, odds), moves in alike.items()
         ]
-        title = f"{title_of(self.game)}: {self.position}"
-        notes = [f"Best: {' '.join(self.best)}"]
-        if looping := [move for move in alike[top] if move not in self.best]:
-            notes.append(f"Worth as much, but could go round for ever: {' '.join(looping)}")
-        return [Table(title, ("Move", "Value", "Cost", "Exactly"), rows, notes)]
+        columns = ("Move", "Value", "Cost", *map(str.capitalize, outcomes), "Exactly")
+        advice = Table(f"{title_of(self.game)}: {self.position}", columns, rows, self._notes())
+        return [advice, *(_by_card(move, cards) for move, cards in self.cards.items())]
 
     def to_rows(self) -> list[dict[str, Any]]:
-        moves = self.moves.items()
-        return [{**self.heading(), "move": m, "best": m in self.best, "value": v.to_json()} for m, v in moves]
+        rows = []
+        for move, value in self.moves.items():
+            row = {**self.heading(), "move": move, "best": move in self.best, "value": value.to_json()}
+            row["odds"] = to_json(self.odds.get(move, {}))
+            rows += [{**row, "next": to_json(card)} for card in self.cards.get(move, ())] or [row]
+        return rows
+
+    def _outcomes(self) -> list[str]:
+        found = dict.fromkeys(outcome for odds in self.odds.values() for outcome in odds)
+        return sorted(found, key=lambda outcome: FIRST.index(outcome) if outcome in FIRST else len(FIRST))
+
+    def _notes(self) -> list[str]:
+        notes = [f"Best: {' or '.join(self.best)}"]
+        top = self.moves[self.best[0]]
+        if looping := [move for move, value in self.moves.items() if value == top and move not in self.best]:
+            notes.append(f"Worth as much, but could go round for ever: {' or '.join(looping)}")
+        if self.gained:
+            notes.append(f"Each value includes the {fraction_text(self.gained)} gained so far.")
+        return notes
 
 
 def advise(
-    game: Game, history: str | Iterable[str] = (), *, position: State = None, **options: Unpack[Options]
+    game: Game,
+    history: str | Iterable[str] = (),
+    *,
+    position: State = None,
+    by_card: bool = False,
+    **options: Unpack[Options],
 ) -> Advice:
-    """Advice after a `history` of moves and cards, from the start or from a `position`."""
-    at, step, _ = settled(game, replay(game, history, position))
+    """Advice after a `history` of moves and cards, from the start or from a `position`.
+
+    With `by_card`, it also gives the chance and the value of each card that can follow each move.
+    """
+    policy = Policy(game, **options)
+    at, gained = replayed(game, history, position)
+    moves = _decision(game, at).moves
+    values = {move: value + gained for move, value in policy.values(at).items()}
+    order = sorted(values, key=values.__getitem__, reverse=not minimises(game))
+    odds, cards = {}, {}
+    for move in order:
+        _, draw, gain = settled(game, moves[move])
+        if isinstance(draw, Draw):
+            outcomes = {
+                card: _outcome(game, at, move, card, after) for card, (_, after) in draw.cards.items()
+            }
+            if chances := _odds(draw, outcomes):
+                odds[move] = chances
+            if by_card:
+                cards[move] = _next_cards(policy, draw, outcomes, gained + gain)
+    ordered = {move: values[move] for move in order}
+    return Advice(game, describe(game, at), policy.best(at), ordered, Fraction(gained), odds, cards)
+
+
+def _decision(game: Game, at: State) -> Decision:
+    step = settled(game, at).step
     if isinstance(step, End):
         raise HistoryError(f"the game is over ({step.how or f'payoff {step.payoff}'}), so there is no move")
-    if not isinstance(step, Decision):
+    if isinstance(step, Draw):
         raise HistoryError(f"a card is turned next, so add it to the history: {listed(list(step.cards), 14)}")
-    policy = Policy(game, **options)
-    moves = sorted(policy.values(at).items(), key=lambda pair: pair[1], reverse=True)
-    return Advice(game, describe(game, at), policy.best(at), dict(moves))
+    return step
 
 
-def replay(game: Game, history: str | Iterable[str], position: State = None) -> State:
-    """The position after some moves and cards, as people type them."""
-    at = start_of(game) if position is None else position
-    for number, word in enumerate(words(history), 1):
-        try:
-            at = following(game, at)[read(game, at, word)]
-        except HistoryError as error:
-            raise HistoryError(f"step {number} of the history: {error}") from None
-    return at
+def _outcome(game: Game, at: State, move: str, card: str, after: State) -> str | None:
+    """What the game calls it; or else whether the game goes on, or how it ends."""
+    if hasattr(game, "outcome_of"):
+        outcome = ask(game, "outcome_of", situation_of(at), move, card)
+        return None if outcome is None else str(outcome)
+    step = settled(game, after).step
+    return (step.how or "ends") if isinstance(step, End) else "goes on"
 
 
-def read(game: Game, at: State, word: str) -> str:
-    """The name of the move or card that `word` means, if it can come next."""
-    step, names = settled(game, at).step, following(game, at)
-    if isinstance(step, End):
-        raise HistoryError(f"the game was over before {word} ({step.how or f'payoff {step.payoff}'})")
-    if word in names:
-        return word
-    typed, wordy = word.strip().casefold(), all(name.islower() for name in names)
-    alike = [name for name in names if name.casefold() == typed.replace("_", "-").replace(" ", "-")]
-    if wordy and typed and not alike:  # the start of a word will do, but never of a card's name
-        alike = [name for name in names if any(part.startswith(typed) for part in name.split("-"))]
-        if len(alike) > 1:
-            raise HistoryError(f"{word} could be {' or '.join(alike)}")
-    name = alike[0] if len(alike) == 1 else word
-    if len(alike) != 1 and hasattr(game, "read"):
-        with suppress(HistoryError) if wordy else nullcontext():
-            name = str(ask(game, "read", word))
-    if name in names:
-        return name
-    kind = "legal moves are" if isinstance(step, Decision) else "cards that can come are"
-    reason = ask(game, "why_not", at, name) if hasattr(game, "why_not") else None
-    raise HistoryError(reason or f"{word} cannot come here; the {kind} {listed(list(names), 14)}")
+def _odds(draw: Draw, outcomes: Mapping[str, str | None]) -> dict[str, Number]:
+    odds = defaultdict[str, Fraction](Fraction)
+    for card, chance in _chances(draw).items():
+        if outcome := outcomes[card]:
+            odds[outcome] += chance
+    return {outcome: Number.exact(chance) for outcome, chance in odds.items()}
+
+
+def _next_cards(
+    policy: Policy, draw: Draw, outcomes: Mapping[str, str | None], gained: int | Fraction
+) -> tuple[NextCard, ...]:
+    values = policy.engine.values(after for _, after in draw.cards.values())
+    return tuple(
+        NextCard(card, Number.exact(chance), outcomes[card], Number.exact(gained + value))
+        for (card, chance), value in zip(_chances(draw).items(), values, strict=True)
+    )
+
+
+def _chances(draw: Draw) -> dict[str, Fraction]:
+    total = sum(weight for weight, _ in draw.cards.values())
+    return {card: Fraction(weight, total) for card, (weight, _) in draw.cards.items()}
+
+
+def _by_card(move: str, cards: Iterable[NextCard]) -> Table:
+    """Cards that do the same share a row."""
+    alike = defaultdict[tuple[str, Number], list[NextCard]](list)
+    for each in cards:
+        alike[each.outcome or "", each.value].append(each)
+    rows = [
+        (
+            listed([c.card for c in own]),
+            percent(Number.sum(c.chance for c in own), 3),
+            outcome,
+            value.digits(6),
+        )
+        for (outcome, value), own in alike.items()
+    ]
+    return Table(f"After {move}", ("Next card", "Chance", "Outcome", "Value"), rows)

@@ -23,7 +23,7 @@ from solver.model.positions import describe, following, key_of, start_of
 from solver.model.result import Result, Table
 from solver.model.steps import State
 from solver.model.strategy import OPTIMAL, Strategy
-from solver.questions.advice import read
+from solver.questions.history import read
 
 COLUMNS = ("game", "history", "position", "best", "value", "decimal")
 SUFFIXES = (".csv", ".jsonl")
