@@ -29,7 +29,7 @@ class Options(TypedDict, total=False):
 class Settings:
     jobs: int | None = None
     max_memory: int | str | None = None
-    max_states: int = 2_000_000
+    max_states: int = 5_000_000
     cache: bool = True
     progress: Progress | None = None
 

@@ -1,107 +1,179 @@
-"""States that can recur, solved exactly by policy iteration.
+"""States that can recur, solved exactly by policy iteration (docs/method.md has the proof).
 
-Iteration starts from a policy that surely leaves the component, and changes a move only for a strictly
-better one. Such a change cannot close a loop, so every policy on the way leaves too, and its linear
-system has one solution. The value is thus the best among the ways to play that end the game.
+Iteration starts from a policy that surely leaves the cycle, and changes a move only for a strictly better
+one. Such a change closes a loop only if that loop gains for ever, which is an error. So every policy on the
+way leaves too, and its linear system has one solution. The value is the best among the ways to play that end.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gmpy2 import mpq
 
 from solver.base.errors import GameError
-from solver.engine.graph import Graph, Node
+from solver.engine import linear
+from solver.engine.graph import Graph
+from solver.engine.linear import Rows, Vector
+from solver.engine.order import components
+from solver.engine.rationals import ONE, ZERO, Rational, common_denominator
 from solver.model.game import minimises, name_of
 from solver.model.positions import describe
 
-Steps = Mapping[int, Sequence[tuple[int, Fraction]]]  # node -> (child, chance)
+FEWEST_GUESSED = 500  # nodes, for a policy found in floats to be worth importing scipy
+Policy = dict[int, int]  # the child chosen at each decision
 
 
-def is_cycle(nodes: list[Node], component: list[int]) -> bool:
-    return len(component) > 1 or component[0] in nodes[component[0]].children
-
-
-def solve(graph: Graph, component: list[int], value: dict[int, Fraction]) -> dict[int, set[int]]:
+def solve(graph: Graph, component: list[int], values: list[Rational]) -> dict[int, set[int]]:
     """Fill in the component's values. Returns the tied children that must not count as best."""
-    nodes = {number: graph.nodes[number] for number in component}
-    distance = _distances({number: node.children for number, node in nodes.items()})
-    if not distance:
-        where = describe(graph.game, nodes[min(component)].state)
-        played = "" if graph.strategy.optimal else f" under strategy {graph.strategy.name}"
-        raise GameError(f"{name_of(graph.game)} never ends{played} once it reaches {where}")
-    steps = {number: [(c, p) for _, c, p in node.chances()] for number, node in nodes.items() if node.weights}
-    choices = {number: node.children for number, node in nodes.items() if not node.weights}
-    changes = {number: min(moves, key=lambda c: distance.get(c, 0)) for number, moves in choices.items()}
-    sign = -1 if minimises(graph.game) else 1
-    gains = {number: sign * (node.gain or 0) for number, node in nodes.items()}
+    cycle = Cycle(graph, component, values)
+    policy = cycle.nearest_exits()
+    if cycle.choices and len(component) >= FEWEST_GUESSED:
+        from solver.engine.guessing import guess
+
+        policy = guess(cycle.rows, cycle.constants, cycle.choices, cycle.exits, policy, cycle.ends)
     while True:
-        graph.settings.report("Solving cycles", len(value), len(graph.nodes))
-        steps |= {number: [(child, Fraction(1))] for number, child in changes.items()}
-        if stuck := nodes.keys() - _distances({n: [c for c, _ in steps[n]] for n in nodes}).keys():
-            where = describe(graph.game, nodes[min(stuck)].state)
-            raise GameError(f"{name_of(graph.game)} can gain for ever, by a loop from {where}")
-        inside = [(n, c, p) for n in nodes for c, p in steps[n] if c in nodes]
-        leaving = {n: sum((p * value[c] for c, p in steps[n] if c not in nodes), Fraction()) for n in nodes}
-        value.update(_fixed_point(inside, {n: leaving[n] + gains[n] for n in nodes}))
-        if not (changes := _improvements(choices, steps, value)):
-            return _looping(nodes, value)
+        worth, scale = cycle.evaluate(policy)
+        if not cycle.improve(policy, worth, scale):
+            break
+        cycle.refuse_endless_gain(policy)
+    scale *= cycle.scale
+    for node in cycle.rows:
+        values[node] = worth[node] / scale
+    for node in cycle.choices:
+        chosen = policy[node]
+        values[node] = worth[node] / scale if chosen in cycle.choices else values[chosen]
+    return cycle.looping(worth)
 
 
-def _improvements(
-    choices: Mapping[int, Sequence[int]], steps: Steps, value: dict[int, Fraction]
-) -> dict[int, int]:
-    """Strictly better moves."""
-    changes = {}
-    for number, moves in choices.items():
-        if value[best := max(moves, key=value.__getitem__)] > value[number]:
-            changes[number] = best
-    return changes
+class Cycle:
+    """A component's equations. The *worth* of a node is its value times `scale`.
+
+    The scale is negative in a game that minimises, so more is always better. It also clears the
+    denominators of the values outside, which may be long.
+    """
+
+    def __init__(self, graph: Graph, component: list[int], values: list[Rational]) -> None:
+        self.graph = graph
+        self.nodes = sorted(component, reverse=True)  # so children mostly come first
+        self.children = {node: graph.children(node) for node in self.nodes}
+        outside = {child for children in self.children.values() for child in children} - set(component)
+        self.scale = common_denominator(values[node] for node in outside) * (
+            -1 if minimises(graph.game) else 1
+        )
+        self.exits: Vector = {node: values[node] * self.scale for node in outside}
+        self.choices = {node: self.children[node] for node in self.nodes if not graph.shapes[node].weights}
+        self.rows: Rows = {}  # for any other node: worth = constant + Σ chance × worth inside
+        self.constants: Vector = {}
+        for node in self.nodes:
+            if node not in self.choices:
+                self._add_row(node)
+
+    def _add_row(self, node: int) -> None:
+        shape = self.graph.shapes[node]
+        row, leaving = defaultdict[int, int](int), ZERO
+        for child, weight in zip(self.children[node], shape.weights, strict=True):
+            if child in self.exits:
+                leaving += weight * self.exits[child]
+            else:
+                row[child] += weight
+        self.rows[node] = {child: mpq(weight, shape.total) for child, weight in row.items()}
+        self.constants[node] = shape.amount * self.scale + leaving / shape.total
+
+    def nearest_exits(self) -> Policy:
+        if not self.exits:
+            strategy = self.graph.strategy
+            played = "" if strategy.optimal else f" under strategy {strategy.name}"
+            raise self._fault(f"never ends{played} once it reaches", self.nodes)
+        distance = _distances(self.children, self.exits)
+        return {node: min(moves, key=distance.__getitem__) for node, moves in self.choices.items()}
+
+    def evaluate(self, policy: Policy) -> tuple[Vector, Any]:
+        """The worth of every node and exit under a policy, times a further scale; and that scale."""
+        rows, constants = {}, dict(self.constants)
+        for node in self.nodes:
+            if node not in policy:
+                rows[node] = self.rows[node]
+            elif policy[node] in self.exits:
+                rows[node], constants[node] = {}, self.exits[policy[node]]
+            else:
+                rows[node] = {policy[node]: ONE}
+        worth, scale = linear.solve(rows, constants, lambda: self.graph.watch("Solving cycles", 0))
+        return worth | {node: each * scale for node, each in self.exits.items()}, scale
+
+    def improve(self, policy: Policy, worth: Vector, scale: Any) -> bool:
+        """Take any strictly better moves. A rise is passed on at once, or it would spread a step a solve."""
+        of = worth.__getitem__
+        if all(max(map(of, moves)) == worth[node] for node, moves in self.choices.items()):
+            return False
+        for node in (*reversed(self.nodes), *self.nodes):
+            if node in self.rows:
+                total = self.constants[node] * scale
+                for child, chance in self.rows[node].items():
+                    total += chance * worth[child]
+                worth[node] = total
+            elif worth[best := max(self.choices[node], key=of)] > worth[node]:
+                policy[node], worth[node] = best, worth[best]
+        return True
+
+    def ends(self, policy: Policy) -> bool:
+        return not self._stuck(policy)
+
+    def refuse_endless_gain(self, policy: Policy) -> None:
+        if stuck := self._stuck(policy):
+            loop = next(components(stuck, self._played(policy).__getitem__))
+            way = "lower" if self.scale < 0 else "raise"
+            raise self._fault(f"has no best play: it can {way} its payoff for ever, by a loop through", loop)
+
+    def looping(self, worth: Vector) -> dict[int, set[int]]:
+        """Where tied moves could go round for ever, those among them that get no nearer to leaving."""
+        best = {node: {c for c in moves if worth[c] == worth[node]} for node, moves in self.choices.items()}
+        if all(len(moves) == 1 for moves in best.values()):
+            return {}
+        tied = {node: best.get(node) or set(children) for node, children in self.children.items()}
+        parents, free = _parents(tied), list(self.exits)
+        trapped = {node: len(best[node]) if node in best else 1 for node in tied}  # children yet to be freed
+        for child in free:
+            for parent in parents[child]:
+                if parent in trapped:
+                    trapped[parent] -= 1
+                    if not trapped[parent]:
+                        del trapped[parent]
+                        free.append(parent)
+        distance = _distances(tied, self.exits)
+        return {
+            node: {child for child in best[node] if child in trapped and distance[child] >= distance[node]}
+            for node in trapped.keys() & best.keys()
+        }
+
+    def _played(self, policy: Policy) -> dict[int, Iterable[int]]:
+        return {**self.children, **{node: [child] for node, child in policy.items()}}
+
+    def _stuck(self, policy: Policy) -> list[int]:
+        leaving = _distances(self._played(policy), self.exits)
+        return [node for node in self.nodes if node not in leaving]
+
+    def _fault(self, problem: str, loop: list[int]) -> GameError:
+        graph = self.graph
+        state = graph.position(min(node for node in loop if not graph.is_in_place(node)))
+        return GameError(f"{name_of(graph.game)} {problem} {describe(graph.game, state)}")
 
 
-def visits(steps: Steps, arrivals: dict[int, Fraction]) -> dict[int, Fraction]:
-    """The expected visits to each node of a component, given the arrivals from outside it."""
-    return _fixed_point([(c, n, p) for n in steps for c, p in steps[n] if c in arrivals], arrivals)
-
-
-def _looping(nodes: dict[int, Node], value: dict[int, Fraction]) -> dict[int, set[int]]:
-    """Where tied moves could go round for ever, those among them that get no nearer to leaving."""
-    tied = {
-        n: [c for c in node.children if node.weights or value[c] == value[n]] for n, node in nodes.items()
-    }
-    trap = set(nodes)
-    while free := {n for n in trap if not (all if nodes[n].weights else any)(c in trap for c in tied[n])}:
-        trap -= free
-    distance = _distances(tied)
-    choosing = [number for number in trap if not nodes[number].weights]
-    return {n: {c for c in tied[n] if c in trap and distance[c] >= distance[n]} for n in choosing}
-
-
-def _distances(children: Mapping[int, Sequence[int]]) -> dict[int, int]:
-    """The fewest steps in which each node can leave the component."""
+def _parents(children: Mapping[int, Iterable[int]]) -> dict[int, list[int]]:
     parents = defaultdict(list)
-    for number, following in children.items():
+    for node, following in children.items():
         for child in following:
-            parents[child if child in children else -1].append(number)
-    distance, queue = {-1: 0}, [-1]
+            parents[child].append(node)
+    return parents
+
+
+def _distances(children: Mapping[int, Iterable[int]], exits: Iterable[int]) -> dict[int, int]:
+    """The fewest steps to an exit, from each node that can reach one."""
+    parents, queue = _parents(children), list(exits)
+    distance = dict.fromkeys(queue, 0)
     for child in queue:
         for parent in parents[child]:
             if parent not in distance:
                 distance[parent] = distance[child] + 1
                 queue.append(parent)
-    del distance[-1]
     return distance
-
-
-def _fixed_point(terms: Iterable[tuple[int, int, Fraction]], b: dict[int, Fraction]) -> dict[int, Fraction]:
-    """Solve x = A x + b, where `terms` are the (row, column, entry) of a sparse A."""
-    from sympy import QQ
-    from sympy.polys.matrices import DomainMatrix
-
-    place, size = {number: i for i, number in enumerate(b)}, len(b)
-    rows = {place[n]: defaultdict(Fraction, {place[n]: Fraction(1), size: b[n]}) for n in b}
-    for row, column, entry in terms:
-        rows[place[row]][place[column]] -= entry
-    system = {i: {j: QQ(x.numerator, x.denominator) for j, x in row.items() if x} for i, row in rows.items()}
-    reduced = DomainMatrix(system, (size, size + 1), QQ).rref(method="GJ")[0].to_dod()
-    solution = {number: reduced[i].get(size, QQ(0)) for number, i in place.items()}
-    return {number: Fraction(int(x.numerator), int(x.denominator)) for number, x in solution.items()}

@@ -1,34 +1,33 @@
-"""The general engine: exact backward induction, and the forward sweep, for any game.
+"""The general engine: any game, solved exactly by listing its positions.
 
-V(end)      = its payoff
-V(draw)     = Σ weight × V(next) / Σ weight
-V(decision) = max V(next), or the strategy's weighted mean
+`graph` lists them, `backward` values them, and `forward` follows play. This is their face.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from fractions import Fraction
-from math import lcm
-from typing import Any, NamedTuple, Protocol
+from heapq import nlargest
+from typing import NamedTuple
 
+from gmpy2 import mpq
+
+from solver.base.errors import GameError, TooLargeError
 from solver.base.number import Number
 from solver.base.settings import Settings
-from solver.engine import cycles
+from solver.engine.backward import Backward, Kernel
 from solver.engine.costs import Costly, Costs
 from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
-from solver.engine.graph import Graph, components
-from solver.model.game import Game, minimises
-from solver.model.positions import following, start_of
-from solver.model.steps import End, State
+from solver.engine.forward import Forward
+from solver.engine.graph import Graph
+from solver.engine.rationals import ONE, ZERO, Rational, as_fraction
+from solver.engine.shapes import LEAF
+from solver.model.game import Game, minimises, name_of
+from solver.model.positions import describe, start_of, step_of
+from solver.model.steps import Draw, End, Gain, State
 from solver.model.strategy import Strategy
 
-
-class Kernel(Protocol):
-    """A faster way to value some of a game's states. The engine solves whatever leads to them."""
-
-    def covers(self, state: State) -> bool: ...
-
-    def values(self, states: Sequence[State]) -> list[Fraction]: ...
+MOST_SPOT_CHECKED = 50_000  # states, beyond those that are listed anyway
 
 
 class Reached(NamedTuple):
@@ -45,117 +44,9 @@ class GeneralEngine(Engine):
     ) -> None:
         super().__init__(game, strategy, settings)
         self.kernel = kernel
-        self._sign = -1 if minimises(game) else 1  # values are kept as if to be made greatest
         self.graph = Graph(game, strategy, settings, kernel.covers if kernel else None)
-        self.nodes = self.graph.nodes
-        self._value: dict[int, Fraction] = {}
-        self._order: list[list[int]] = []  # components, each after all that it leads to
-        self._listed = self._solved = 0  # nodes, and components
-        self._looping: dict[int, set[int]] = {}  # tied children that could keep a game going for ever
-
-    def add(self, states: Iterable[State]) -> list[int]:
-        """List some states and all that follows them. Returns their nodes."""
-        roots = self.graph.add(states)
-        self._order += list(components(self.nodes, self._listed))
-        self._listed = len(self.nodes)
-        return roots
-
-    def solve(self, states: Iterable[State]) -> list[int]:
-        """List and value them."""
-        roots, nodes, value = self.add(states), self.nodes, self._value
-        order = self._order[self._solved :]
-        leaves = [number for number, *_ in order if not (nodes[number].children or nodes[number].end)]
-        if self.kernel and leaves:
-            found = self.kernel.values([nodes[n].state for n in leaves])
-            value.update(zip(leaves, (self._sign * each for each in found), strict=True))
-        for done, component in enumerate(order, 1):
-            node = nodes[number := component[0]]
-            if cycles.is_cycle(nodes, component):
-                self._looping.update(cycles.solve(self.graph, component, value))
-            elif node.end:
-                value[number] = Fraction(self._sign * node.end.payoff)
-            elif node.gain:
-                value[number] = self._sign * node.gain + value[node.children[0]]
-            elif node.weights:
-                value[number] = _mean(node.weights, [value[child] for child in node.children])
-            elif node.children:
-                value[number] = max(value[child] for child in node.children)
-            if done % 4096 == 0:
-                self.graph.watch("Solving states", done, len(order))
-        self._solved = len(self._order)
-        return roots
-
-    def start(self) -> int:
-        """The start's node, ready for `reach`. A fixed strategy's opening needs no values for that."""
-        needs_values = self.strategy.optimal or not self.kernel  # solving also finds games that never end
-        return (self.solve if needs_values else self.add)([start_of(self.game)])[0]
-
-    def values(self, states: Iterable[State]) -> list[Fraction]:
-        return [self._sign * self._value[number] for number in self.solve(states)]
-
-    def is_best(self, number: int, child: int) -> bool:
-        return self._value[child] == self._value[number] and child not in self._looping.get(number, ())
-
-    def chances(self, number: int) -> Iterator[tuple[str, int, Fraction]]:
-        """What follows a node in play. Optimal play picks evenly among the moves that tie."""
-        node = self.nodes[number]
-        if node.weights:
-            return node.chances()
-        best = [
-            pair for pair in zip(node.labels, node.children, strict=True) if self.is_best(number, pair[1])
-        ]
-        return ((label, child, Fraction(1, len(best))) for label, child in best)
-
-    def reach(self, start: Mapping[int, Fraction]) -> dict[int, Fraction]:
-        """The expected number of visits to each node from `start`."""
-        visits = defaultdict(Fraction, start)
-        for component in reversed(self._order):
-            if not any(number in visits for number in component):
-                continue
-            steps = {number: [(child, p) for _, child, p in self.chances(number)] for number in component}
-            inside = set(component)
-            if cycles.is_cycle(self.nodes, component):
-                visits.update(cycles.visits(steps, {number: visits[number] for number in component}))
-            for number, onward in steps.items():
-                for child, chance in onward:
-                    if child not in inside:
-                        visits[child] += visits[number] * chance
-        return {number: count for number, count in visits.items() if count}
-
-    def _reach(self, starts: Starts | None) -> dict[int, Fraction]:
-        if starts is None:
-            return self.reach({self.start(): Fraction(1)})
-        needs_values = self.strategy.optimal or not self.kernel
-        arrivals = defaultdict[int, Fraction](Fraction)
-        for number, chance in zip(
-            (self.solve if needs_values else self.add)(starts), starts.values(), strict=True
-        ):
-            arrivals[number] += chance
-        return self.reach(arrivals)
-
-    def visits(self, starts: Starts | None = None) -> list[Reached]:
-        """Every listed position that play reaches, by default from the start."""
-        return [
-            Reached(self.nodes[n].state, count, self.nodes[n].end) for n, count in self._reach(starts).items()
-        ]
-
-    def leaves(self, starts: Starts | None = None) -> dict[State, Fraction]:
-        """The visits that end at positions which the kernel covers."""
-        visits = ((self.nodes[number], count) for number, count in self._reach(starts).items())
-        return {node.state: count for node, count in visits if not (node.children or node.end)}
-
-    def choices(self) -> list[State]:
-        """Every listed position that calls for a decision, whether or not play reaches it."""
-        return [node.state for node in self.nodes if node.decision]
-
-    def trail(self, position: State) -> list[State]:
-        """The positions by which a listed one was first reached, ending with it."""
-        (number,) = self.add([position])
-        positions = []
-        while number >= 0:
-            positions.append(self.nodes[number].state)
-            number = self.nodes[number].parent
-        return positions[::-1]
+        self.backward = Backward(self.graph, kernel)
+        self._from_start: Forward | None = None
 
     @property
     def method(self) -> str:
@@ -163,106 +54,195 @@ class GeneralEngine(Engine):
 
     @property
     def states(self) -> int:
-        return len(self.nodes)
+        return len(self.graph)
 
     @property
     def is_chance(self) -> bool:
-        if any(node.gain for node in self.nodes):
-            return False
-        return all(node.end.payoff in (0, 1) for node in self.nodes if node.end)
+        """A game with gains is taken to have payoffs, whatever they add up to."""
+        return all(
+            shape.amount == 0 or (shape.amount == 1 and shape.kind == "end")
+            for shape in self.graph.catalog.known.values()
+        )
+
+    def values(self, positions: Iterable[State]) -> list[Fraction]:
+        return [as_fraction(self.backward.values[node]) for node in self._solve(positions)]
+
+    def move_values(self, position: State) -> dict[str, Fraction]:
+        if (node := self._own_decision(position)) is None:
+            return super().move_values(position)
+        values = (as_fraction(self.backward.values[child]) for child in self.graph.children(node))
+        return dict(zip(self.graph.shapes[node].names, values, strict=True))
 
     def best(self, position: State) -> tuple[str, ...]:
-        if self.kernel:  # its games have no loops to avoid
+        if self.kernel or not self.strategy.optimal:  # there are no loops to avoid
             return super().best(position)
+        self._solve([position])
+        if (node := self._own_decision(position)) is not None:
+            return tuple(move for move, _, _ in self.backward.played(node))
         moves = self._decision(position).moves
-        own, *children = self.solve([position, *moves.values()])
-        return tuple(move for move, child in zip(moves, children, strict=True) if self.is_best(own, child))
+        node, *children = self._solve([position, *moves.values()])
+        return tuple(
+            move for move, child in zip(moves, children, strict=True) if self.backward.is_best(node, child)
+        )
 
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
-        endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
-        mean = mean_square = draws = decisions = Fraction()
-        reach = self._reach(starts)
-        for number, visits in reach.items():
-            node = self.nodes[number]
-            if node.end:
-                endings[node.end.how, Fraction(node.end.payoff)] += visits
-                mean += visits * node.end.payoff
-                mean_square += visits * node.end.payoff**2
-            elif node.decision:
-                decisions += visits
-            elif node.gain is None:
-                draws += visits
-            else:
-                mean += visits * node.gain
-                mean_square += visits * node.gain * (2 * self._sign * self._value[number] - node.gain)
-        if any(self.nodes[number].gain for number in reach):
-            endings = self._endings(starts or {start_of(self.game): Fraction(1)}, reach)
-        return Outcomes(dict(endings), mean, mean_square, draws, decisions)
-
-    def _endings(self, starts: Starts, reach: dict[int, Fraction]) -> Any:
-        """Carry forward the chance of each sum of gains."""
-        sums = defaultdict[int, Any](lambda: defaultdict(Fraction))
-        endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
-        for number, chance in zip(self.add(starts), starts.values(), strict=True):
-            sums[number][Fraction()] += chance
-        for whole in reversed(self._order):
-            component = [number for number in whole if number in reach]
-            steps = {number: [(child, p) for _, child, p in self.chances(number)] for number in component}
-            if component and cycles.is_cycle(self.nodes, whole):
-                queue = [(n, total) for n in component for total in sums[n]]
-                seen, most = set(queue), len(queue) * len(component)
-                for n, total in queue:
-                    onward = {
-                        (c, total + (self.nodes[n].gain or 0)) for c, _ in steps[n] if c in steps
-                    } - seen
-                    seen |= onward
-                    queue += onward
-                    if len(queue) > most:
-                        for number, visits in reach.items():
-                            if end := self.nodes[number].end:
-                                endings[end.how, None] += visits
-                        return {key: chance for key, chance in endings.items() if key[1] is None}
-                pairs: Any = {
-                    (n, total): [((c, total + (self.nodes[n].gain or 0)), p) for c, p in steps[n]]
-                    for n, total in queue
-                }
-                for (n, total), visits in cycles.visits(pairs, {k: sums[k[0]][k[1]] for k in pairs}).items():  # type: ignore[misc]
-                    sums[n][total] = visits
-            for number in component:
-                node = self.nodes[number]
-                for total, visits in sums.pop(number).items():
-                    if node.end:
-                        endings[node.end.how, total + node.end.payoff] += visits
-                    for child, chance in steps[number]:
-                        if child not in steps:
-                            sums[child][total + (node.gain or 0)] += visits * chance
-        return endings
+        return self.forward(starts).outcomes()
 
     def decisions(self, top: int) -> Decisions:
-        reach = {n: count for n, count in self._reach(None).items() if self.nodes[n].decision}
-        commonest = sorted(reach, key=lambda n: (-reach[n], n))[:top]
-        count = sum(node.decision for node in self.nodes)
-        return Decisions(count, [Visit(self.nodes[n].state, reach[n]) for n in commonest])
+        graph, reach = self.graph, self._decisions_reached()
+        commonest = nlargest(top, reach, key=reach.__getitem__)
+        count = sum(shape.kind == "decision" for shape in graph.shapes)
+        return Decisions(count, [Visit(graph.position(node), as_fraction(reach[node])) for node in commonest])
 
     def costs(self, best: Engine, top: int) -> Costs:
         """Those inside a kernel are left out."""
-        nodes, costs = self.nodes, Costs()
-        reach = {n: visits for n, visits in self._reach(None).items() if nodes[n].decision}
-        moves = {number: following(self.game, nodes[number].state) for number in reach}
-        values = iter(best.values(after for choices in moves.values() for after in choices.values()))
-        for number, choices in moves.items():
-            q = {move: self._sign * next(values) for move in choices}
-            loss = max(q.values()) - sum(chance * q[move] for move, _, chance in nodes[number].chances())
-            costs.decisions += 0 if nodes[number].end else reach[number]  # giving up is no move
-            if loss:
-                cost = Number.exact(reach[number] * loss)
-                costs.costly_decisions += reach[number]
-                costs.charge(self.graph.cards_turned(number), cost)
-                costs.costliest.append(Costly(nodes[number].state, Number.exact(reach[number]), cost))
-        return costs
+        graph, reach = self.graph, self._decisions_reached()
+        losses = dict(zip(reach, self._losses(best, list(reach)), strict=True))
+        cost = {node: reach[node] * loss for node, loss in losses.items() if loss}
+        turned, by_turned = self._cards_turned(), defaultdict[int, Rational](lambda: ZERO)
+        for node in cost:
+            by_turned[turned[node]] += cost[node]
+        costliest = nlargest(top, cost, key=cost.__getitem__)
+        return Costs(
+            _number(
+                sum((reach[node] for node in reach if not graph.shapes[node].end), ZERO)
+            ),  # not giving up
+            _number(sum((reach[node] for node in cost), ZERO)),
+            {cards: _number(total) for cards, total in by_turned.items()},
+            [Costly(graph.position(node), _number(reach[node]), _number(cost[node])) for node in costliest],
+        )
+
+    def visits(self, starts: Starts | None = None) -> list[Reached]:
+        """Every listed position that play reaches, by default from the start."""
+        graph = self.graph
+        return [
+            Reached(graph.position(node), as_fraction(reach), graph.shapes[node].end)
+            for node, reach in self.forward(starts).reach.items()
+        ]
+
+    def leaves(self, starts: Starts | None = None) -> dict[State, Fraction]:
+        """The visits that end at positions which the kernel covers."""
+        graph, reach = self.graph, self.forward(starts).reach
+        return {
+            graph.position(node): as_fraction(reach[node]) for node in reach if graph.shapes[node] is LEAF
+        }
+
+    def choices(self) -> list[State]:
+        """Every listed position that calls for a decision, whether or not play reaches it."""
+        graph = self.graph
+        return [graph.position(node) for node, shape in enumerate(graph.shapes) if shape.kind == "decision"]
+
+    def trail(self, position: State) -> list[State]:
+        """The positions by which a listed one was first reached, ending with it."""
+        (node,) = self.graph.add([position])
+        return [self.graph.position(each) for each in self.graph.trail(node)]
+
+    def forward(self, starts: Starts | None = None) -> Forward:
+        """Play from `starts`, or from the start of the game."""
+        if starts is None:
+            self._from_start = self._from_start or self.forward({start_of(self.game): Fraction(1)})
+            return self._from_start
+        nodes = self.graph.add(starts)
+        gains = any(shape.kind == "gain" for shape in self.graph.catalog.known.values())
+        if self.kernel and not self.strategy.optimal and not gains:  # spare the kernel its backward sweep
+            self.backward.order.extend()
+        else:  # solving also finds games that never end
+            self._solve([])
+        arrivals = defaultdict[int, Rational](lambda: ZERO)
+        for node, chance in zip(nodes, starts.values(), strict=True):
+            arrivals[node] += mpq(chance)
+        return Forward(self.backward, {node: chance for node, chance in arrivals.items() if chance})
+
+    def _solve(self, positions: Iterable[State]) -> list[int]:
+        nodes = self.graph.add(positions)
+        self.backward.extend()
+        if self.graph.merged:
+            self._spot_check()
+        return nodes
+
+    def _own_decision(self, position: State) -> int | None:
+        """The node that keeps this very position, solved, if it has all the moves of a decision."""
+        node = self.graph.find(position)
+        if node is None or not self.strategy.optimal or self.graph.shapes[node].kind != "decision":
+            return None
+        self._solve([])
+        return node if self.graph.position(node) == position else None
+
+    def _decisions_reached(self) -> dict[int, Rational]:
+        reach = self.forward().reach
+        return {node: reach[node] for node in reach if self.graph.shapes[node].kind == "decision"}
+
+    def _losses(self, best: Engine, decisions: list[int]) -> Iterable[Rational]:
+        """How far the moves played at each fall short of the best."""
+        moves = [self._decision(self.graph.position(node)).moves for node in decisions]
+        values = iter(best.values(after for each in moves for after in each.values()))  # in one sweep
+        sign = -ONE if minimises(self.game) else ONE
+        for node, legal in zip(decisions, moves, strict=True):
+            worth = {move: sign * next(values) for move in legal}
+            yield max(worth.values()) - sum(
+                chance * worth[move] for move, _, chance in self.backward.played(node)
+            )
+
+    def _cards_turned(self) -> list[int]:
+        """The draws on the way by which each node was first reached."""
+        turned: list[int] = []
+        for parent in self.graph.parents:
+            turned.append(0 if parent < 0 else turned[parent] + (self.graph.shapes[parent].kind == "draw"))
+        return turned
+
+    def _spot_check(self) -> None:
+        """Value some merged positions from their own steps. If the merging is sound, no value can differ."""
+        graph, settings = self.graph, replace(self.settings, max_states=MOST_SPOT_CHECKED, progress=None)
+        beyond = GeneralEngine(self.game, self.strategy, settings, _Solved(self.backward))
+        for position, node in graph.merged:
+            try:
+                value = beyond._by_one_step(position)
+            except TooLargeError:
+                break
+            if value != as_fraction(self.backward.values[node]):
+                raise self._unsound(graph.position(node), position)
+        graph.merged.clear()
+
+    def _by_one_step(self, position: State) -> Fraction:
+        """A position's value, from the values of what follows it."""
+        step = step_of(self.game, position)
+        if isinstance(step, End):
+            return Fraction(step.payoff)
+        if isinstance(step, Gain):
+            return step.amount + self.values([step.then])[0]
+        if isinstance(step, Draw):
+            branches: list[tuple[int | Fraction, State]] = list(step.cards.values())
+        elif self.strategy.optimal:
+            return (min if minimises(self.game) else max)(self.values(step.moves.values()))
+        else:
+            lottery = self.strategy.lottery(self.game, position, step)
+            branches = [(weight, step.moves[move]) for move, weight in lottery.items()]
+        values = self.values(after for _, after in branches)
+        total = sum(weight * value for (weight, _), value in zip(branches, values, strict=True))
+        return Fraction(total, sum(weight for weight, _ in branches) or 1)  # giving up pays 0
+
+    def _unsound(self, kept: State, merged: State) -> GameError:
+        pair = [describe(self.game, kept), describe(self.game, merged)]
+        if pair[0] == pair[1]:
+            pair = [repr(kept), repr(merged)]
+        played = "" if self.strategy.optimal else f" under strategy {self.strategy.name}"
+        return GameError(
+            f"{name_of(self.game)}: reduce merges {pair[0]} with {pair[1]}, but they differ in value{played}"
+        )
 
 
-def _mean(weights: Sequence[int | Fraction], values: list[Fraction]) -> Fraction:
-    scale = lcm(*(value.denominator for value in values))  # one gcd, not one a term
-    total = sum(w * v.numerator * (scale // v.denominator) for w, v in zip(weights, values, strict=True))
-    return Fraction(total, scale * sum(weights))
+class _Solved:
+    """A kernel that knows what another engine has solved."""
+
+    def __init__(self, backward: Backward) -> None:
+        self.find, self.known = backward.graph.find, backward.values
+
+    def covers(self, state: State) -> bool:
+        return self.find(state) is not None
+
+    def values(self, states: Sequence[State]) -> list[Fraction]:
+        return [as_fraction(self.known[node]) for node in map(self.find, states) if node is not None]
+
+
+def _number(value: Rational) -> Number:
+    return Number.exact(as_fraction(value))

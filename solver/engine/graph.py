@@ -1,155 +1,287 @@
-"""The states that a game can reach, as an explicit graph."""
+"""The positions that a game can reach, as a graph in flat arrays.
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass, field
-from fractions import Fraction
+A *node* is a number. It stands for all the positions that the strategy treats alike, and keeps the first that
+was met. A step in place is a node too, but keeps no position: the rules can give it again from its parent's.
+All the ends in place with one payoff and one `how` are one node.
+"""
 
-from solver.base.errors import TooLargeError
-from solver.base.settings import Settings, resident_memory, size_text
+import gc
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from solver.base.errors import GameError, TooLargeError
+from solver.base.machine import resident_memory
+from solver.base.settings import Settings, size_text
+from solver.engine.shapes import LEAF, Shape, Shapes
 from solver.model.game import Game, title_of, unhashable
-from solver.model.positions import describe, step_of
-from solver.model.steps import Decision, Draw, End, Gain, State
-from solver.model.strategy import GAVE_UP, Strategy
+from solver.model.positions import Dealt, Plain, describe, key_of, situation_of, step_of
+from solver.model.situations import MOST_NESTED, InPlace
+from solver.model.steps import ABSENT, STEPS, Decision, Draw, End, Gain, State
+from solver.model.strategy import Strategy, unreduced
+
+UNLISTED = Shape("leaf")  # until the node's turn comes
+WATCH_EVERY = 4096  # nodes
+FIRST_MERGES, MERGE_STRIDE = 500, 251  # the merges that are sampled: the first, and then one in so many
 
 
-@dataclass(slots=True)
-class Node:
-    """The first real state met of those that the strategy treats alike, and what can follow it."""
-
-    state: State
-    parent: int  # the node that it was first reached from, or -1
-    label: str  # the move or card that led here from the parent
-    decision: bool = False
-    end: End | None = None
-    gain: int | Fraction | None = None
-    labels: tuple[str, ...] = ()
-    children: tuple[int, ...] = ()
-    weights: tuple[int | Fraction, ...] = ()  # empty where the best move is still to be chosen
-
-    def chances(self) -> Iterator[tuple[str, int, Fraction]]:
-        total = sum(self.weights)
-        for label, child, weight in zip(self.labels, self.children, self.weights, strict=True):
-            yield label, child, Fraction(weight, total)
-
-
-@dataclass
 class Graph:
-    """Grows breadth first from the states given to `add`. A `leaf` is left for a kernel to value."""
+    """Grows breadth first from the positions given to `add`. A `leaf` is left for a kernel to value."""
 
-    game: Game
-    strategy: Strategy
-    settings: Settings
-    leaf: Callable[[State], bool] | None = None
-    nodes: list[Node] = field(default_factory=list)
-    index: dict[Hashable, int] = field(default_factory=dict)
+    def __init__(
+        self, game: Game, strategy: Strategy, settings: Settings, leaf: Callable[[State], bool] | None = None
+    ) -> None:
+        self.game, self.strategy, self.settings, self.leaf = game, strategy, settings, leaf
+        self.reduces = strategy.key is not unreduced and (
+            strategy.key is not key_of or hasattr(game, "reduce")
+        )
+        self.index: dict[Hashable, int] = {}
+        self.catalog = Shapes(game)
+        self.merged: list[tuple[State, int]] = []  # a sample of the positions that joined another's node
 
-    def add(self, states: Iterable[State]) -> list[int]:
-        known = done = len(self.nodes)
+        # By node:
+        self.shapes: list[Shape] = []
+        self.parents = array("i")  # the node that it was first reached from, or -1
+        self.branches = array("i")  # which of the parent's branches led to it
+        self.offsets = array("q")  # where its children start in `edges`
+        self._positions: list[State] = []  # ABSENT for a step in place
+
+        self.edges = array("i")
+        self._own_keys: set[type] = set()  # the types of the states met, if a state is its own key
+        self._merges = 0
+        self._asked: dict[int, Plain] = {}  # the steps above the last node in place whose position was wanted
+
+    def __len__(self) -> int:
+        return len(self.shapes)
+
+    def children(self, node: int) -> Sequence[int]:
+        offset = self.offsets[node]
+        return self.edges[offset : offset + len(self.shapes[node].names)]
+
+    def is_in_place(self, node: int) -> bool:
+        position = self._positions[node]
+        return position is ABSENT or isinstance(situation_of(position), InPlace)
+
+    def name(self, node: int) -> str:
+        """The move or card by which a node was first reached, if there was one."""
+        parent = self.parents[node]
+        return "" if parent < 0 else self.shapes[parent].names[self.branches[node]]
+
+    def trail(self, node: int) -> list[int]:
+        """The nodes by which one was first reached, ending with it."""
+        nodes = [node]
+        while (node := self.parents[node]) >= 0:
+            nodes.append(node)
+        return nodes[::-1]
+
+    def position(self, node: int) -> State:
+        """Quickest when asked in order, since steps in place that share a parent are neighbours."""
+        below = []
+        while self._positions[node] is ABSENT:
+            below.append(node)
+            node = self.parents[node]
+        position, asked = self._positions[node], {}
+        for child in reversed(below):
+            step = asked[node] = self._asked.get(node) or step_of(self.game, position)
+            position, node = _after(step, self.name(child)), child
+        self._asked = asked or self._asked
+        return position
+
+    def find(self, position: State) -> int | None:
+        key = self._key(position)
         try:
-            roots = [self._find(state, -1, "") for state in states]
-            while done < len(self.nodes):
-                self._expand(done)
-                done += 1
-                if done % 4096 == 0:
-                    self.watch("Listing states", done)
-        except BaseException:  # leave no half-built node for a later question to trust
-            del self.nodes[known:]
-            self.index = {key: number for key, number in self.index.items() if number < known}
-            raise
-        return roots
-
-    def history(self, number: int) -> list[str]:
-        """The moves and cards that lead to a node's own state."""
-        labels = []
-        while (node := self.nodes[number]).parent >= 0:
-            labels.append(node.label)
-            number = node.parent
-        return [label for label in reversed(labels) if label]
-
-    def cards_turned(self, number: int) -> int:
-        """The draws in a node's history."""
-        turned = 0
-        while (number := self.nodes[number].parent) >= 0:
-            turned += not self.nodes[number].decision and self.nodes[number].gain is None
-        return turned
-
-    def _find(self, state: State, parent: int, label: str) -> int:
-        key = self.strategy.key(self.game, state)
-        try:
-            number = self.index.setdefault(key, len(self.nodes))
+            return self.index.get(key)
         except TypeError:
             raise unhashable(key) from None
-        if number == len(self.nodes):
-            if number >= self.settings.max_states:
-                raise TooLargeError(
-                    f"{title_of(self.game)} has more than {number:,} states, the limit of the general engine "
-                    f"(--max-states); the last was {describe(self.game, state)[:120]}"
-                )
-            self.nodes.append(Node(state, parent, label))
-        return number
 
-    def _expand(self, number: int) -> None:
-        node = self.nodes[number]
-        if self.leaf and self.leaf(node.state):
-            return
-        following: Iterable[State]
-        match step := step_of(self.game, node.state):
-            case End():
-                node.end = step
-                return
-            case Gain(amount, then):
-                node.gain, node.labels, node.weights, following = amount, ("",), (1,), [then]
-            case Draw(cards):
-                node.labels = tuple(cards)
-                node.weights, following = zip(*cards.values(), strict=True)
-            case Decision(moves) if self.strategy.optimal:
-                node.decision, node.labels, following = True, tuple(moves), moves.values()
-            case Decision(moves):
-                lottery = self.strategy.lottery(self.game, node.state, step)
-                node.decision, node.end = True, None if lottery else GAVE_UP
-                node.labels, node.weights = tuple(lottery), tuple(lottery.values())
-                following = [moves[move] for move in lottery]
-        pairs = zip(following, node.labels, strict=True)
-        node.children = tuple([self._find(state, number, label) for state, label in pairs])
+    def add(self, positions: Iterable[State]) -> list[int]:
+        """List some positions and all that follows them. Returns their nodes."""
+        sizes = len(self), len(self.edges), len(self.index), len(self.merged)
+        try:
+            roots = [self._node_of(position, -1, 0) for position in positions]
+            if len(self) > sizes[0]:
+                with _young_collections_only() as collect:
+                    self._list_from(sizes[0], collect)
+        except BaseException:  # leave no half-built node for a later question to trust
+            self._shrink(*sizes)
+            raise
+        return roots
 
     def watch(self, task: str, done: int, total: int = 0) -> None:
         """Report progress, and stop if the states or their fractions outgrow memory."""
         self.settings.report(task, done, total)
         if (used := resident_memory()) > (limit := self.settings.memory):
             raise TooLargeError(
-                f"{title_of(self.game)} has used {size_text(used)} for {len(self.nodes):,} states, and the "
+                f"{title_of(self.game)} has used {size_text(used)} for {len(self):,} states, and the "
                 f"limit is {size_text(limit)} (--max-memory)"
             )
 
+    def _list_from(self, node: int, collect: Callable[[], object]) -> None:
+        shapes, positions, leaf, rules = self.shapes, self._positions, self.leaf, self.game.step
+        watched = node
+        while node < len(shapes):
+            if shapes[node] is UNLISTED:
+                position = positions[node]
+                if leaf and leaf(position):
+                    shapes[node] = LEAF
+                elif type(position) is Dealt or type(position) is InPlace:
+                    self._list(node, step_of(self.game, position), 0)
+                else:
+                    try:
+                        step = rules(position)
+                    except (Exception, SystemExit):
+                        step_of(self.game, position)  # raises it again, in one line that names the state
+                        raise
+                    self._list(node, step, 0)
+                if node + len(shapes) - watched > 2 * WATCH_EVERY:
+                    watched = node + len(shapes)
+                    collect()
+                    self.watch("Listing states", len(shapes))
+            node += 1
 
-def components(nodes: list[Node], first: int) -> Iterator[list[int]]:
-    """Strongly connected components of `nodes[first:]`, each after all that it leads to (Tarjan).
-
-    The stack is explicit, so no game is too deep.
-    """
-    finished = len(nodes) + 1
-    low = [finished] * first + [0] * (len(nodes) - first)  # 0 is unvisited; else a depth in `open_nodes`
-    open_nodes: list[int] = []
-    for root in range(first, len(nodes)):
-        path = [] if low[root] else [(root, 0, iter(nodes[root].children))]
-        while path:
-            number, depth, children = path[-1]
-            if not depth:
-                open_nodes.append(number)
-                low[number] = depth = len(open_nodes)
-                path[-1] = number, depth, children
-            for child in children:
-                if not low[child]:
-                    path.append((child, 0, iter(nodes[child].children)))
-                    break
-                low[number] = min(low[number], low[child])
+    def _list(self, node: int, step: Any, depth: int) -> None:
+        """Record a node's step, which lies `depth` steps in place below a state, and find its children."""
+        kind = type(step)
+        following: Sequence[State]
+        try:
+            if kind is Draw:
+                shape, following = self.catalog.of_draw(step)
+            elif kind is Decision:
+                shape, following = self.catalog.of_decision(step), list(step.moves.values())
+            elif kind is End:
+                self.shapes[node] = self.catalog.of_end(step)
+                return
+            elif kind is Gain:
+                shape, following = self.catalog.of_gain(step), (step.then,)
             else:
-                path.pop()
-                if low[number] < depth:
-                    low[path[-1][0]] = min(low[path[-1][0]], low[number])
-                    continue
-                component = open_nodes[depth - 1 :]
-                del open_nodes[depth - 1 :]
-                for member in component:
-                    low[member] = finished
-                yield component
+                return self._list(node, self._plain_step(node), depth)
+        except GameError:
+            if kind in (Draw, Decision, End, Gain):
+                self._plain_step(node)  # names the state
+            raise
+        if kind is Decision and not self.strategy.optimal:
+            moves = dict(zip(shape.names, following, strict=True))
+            shape = self.catalog.of_lottery(
+                self.strategy.lottery(self.game, self._positions[node], Decision(moves))
+            )
+            following = [moves[move] for move in shape.names]
+        self.shapes[node] = shape
+
+        own_keys, find = self._own_keys, self.index.get
+        children: list[int] = []
+        ends: dict[int, int] = {}  # many cards may lead to one End object
+        for then in following:
+            if type(then) in own_keys:
+                try:
+                    child = find(then)
+                except TypeError:
+                    raise unhashable(then) from None
+                if child is None:
+                    child = self.index[then] = self._new(then, node, len(children))
+            elif type(then) is End:
+                if (child := ends.get(id(then))) is None:
+                    child = ends[id(then)] = self._end(then, node, len(children))
+            else:
+                child = self._child(then, node, len(children), depth)
+            children.append(child)
+        self.offsets[node] = len(self.edges)
+        self.edges.fromlist(children)
+
+    def _child(self, then: State, parent: int, branch: int, depth: int) -> int:
+        """The node of what the rules say comes next: a state, a position, or a step in place."""
+        if isinstance(then, STEPS):
+            step = then
+        elif isinstance(situation := situation_of(then), InPlace):
+            step = situation.step if type(situation.step) is End else step_of(self.game, then)
+        else:
+            if not self.reduces and situation is then:
+                self._own_keys.add(type(then))
+            return self._node_of(then, parent, branch)
+        if type(step) is End:
+            return self._end(step, parent, branch)
+        node = self._new(ABSENT, parent, branch)
+        if type(step) is Decision or depth >= MOST_NESTED - 1:  # either may break the protocol
+            step = self._plain_step(node)
+        self._list(node, step, depth + 1)
+        return node
+
+    def _end(self, end: End, parent: int, branch: int) -> int:
+        try:
+            shape = self.catalog.of_end(end)
+        except GameError:
+            self._plain_step(self._new(ABSENT, parent, branch))  # names the state
+            raise
+        if (node := self.index.get(shape)) is None:
+            node = self.index[shape] = self._new(ABSENT, parent, branch)
+            self.shapes[node] = shape
+        return node
+
+    def _node_of(self, position: State, parent: int, branch: int) -> int:
+        key = self._key(position)
+        try:
+            node = self.index.get(key)
+        except TypeError:
+            raise unhashable(key) from None
+        if node is None:
+            node = self.index[key] = self._new(position, parent, branch)
+        elif self.reduces and parent >= 0 and not self.leaf and position != self._positions[node]:
+            self._merges += 1
+            if self._merges <= FIRST_MERGES or self._merges % MERGE_STRIDE == 0:
+                self.merged.append((position, node))
+        return node
+
+    def _key(self, position: State) -> Hashable:
+        return self.strategy.key(self.game, position) if self.reduces else position
+
+    def _new(self, position: State, parent: int, branch: int) -> int:
+        node = len(self.shapes)
+        if node >= self.settings.max_states:
+            last = self.position(parent) if position is ABSENT else position
+            raise TooLargeError(
+                f"{title_of(self.game)} has more than {node:,} states, the limit of the general engine "
+                f"(--max-states); the last was {describe(self.game, last)[:120]}"
+            )
+        self.shapes.append(UNLISTED)
+        self.parents.append(parent)
+        self.branches.append(branch)
+        self.offsets.append(0)
+        self._positions.append(position)
+        return node
+
+    def _plain_step(self, node: int) -> Plain:
+        """The protocol's own reading, for all that is rare: a deal, a subclass of a step, or a fault."""
+        step = step_of(self.game, self.position(node))
+        if isinstance(step, Draw):
+            return Draw(step.cards)
+        return Decision(step.moves) if isinstance(step, Decision) else step
+
+    def _shrink(self, nodes: int, edges: int, keys: int, merged: int) -> None:
+        for by_node in self.shapes, self.parents, self.branches, self.offsets, self._positions:
+            del by_node[nodes:]
+        del self.edges[edges:], self.merged[merged:]
+        while len(self.index) > keys:
+            self.index.popitem()
+        self._asked = {}
+
+
+def _after(step: Plain, name: str) -> State:
+    if isinstance(step, Draw):
+        return step.cards[name][1]
+    if isinstance(step, Decision):
+        return step.moves[name]
+    assert isinstance(step, Gain)
+    return step.then
+
+
+@contextmanager
+def _young_collections_only() -> Iterator[Callable[[], object]]:
+    """Left alone, the garbage collector would go through all the states again and again."""
+    if not gc.isenabled():
+        yield lambda: None
+        return
+    gc.disable()
+    try:
+        yield lambda: gc.collect(0)
+    finally:
+        gc.enable()

@@ -16,6 +16,7 @@ from solver.base.errors import FileError, HistoryError, StrategyError
 from solver.base.files import PathLike, as_cell, atomic, from_cell, read_text
 from solver.base.number import fraction_text
 from solver.base.settings import Options, Settings
+from solver.engine.listing import best_moves
 from solver.engine.route import listed_engine
 from solver.model.cards import words
 from solver.model.game import Game, title_of
@@ -40,21 +41,18 @@ class PolicyFile(Result):
 
 def write_policy(game: Game, output: PathLike, **options: Unpack[Options]) -> PolicyFile:
     """Write every position's best moves, one for each set that play alike, as `.csv` or `.jsonl`."""
-    as_csv, written = _suffix(output) == ".csv", 0
+    as_csv, title, written = _suffix(output) == ".csv", title_of(game), 0
     with atomic(output) as file:
         writer, engine = csv.writer(file), listed_engine(game, OPTIMAL, Settings(**options))
         if as_csv:
             writer.writerow(COLUMNS)
-        for number, node in enumerate(engine.nodes):
-            if node.decision:
-                best, value = [move for move, _, _ in engine.chances(number)], engine._value[number]
-                where = (title_of(game), engine.graph.history(number), describe(game, node.state))
-                row = (*where, best, fraction_text(value), float(value))
-                if as_csv:
-                    writer.writerow(as_cell(shlex.join(x) if isinstance(x, list) else str(x)) for x in row)
-                else:
-                    file.write(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n")
-                written += 1
+        for position, history, best, value in best_moves(engine):
+            row = title, history, describe(game, position), best, fraction_text(value), float(value)
+            if as_csv:
+                writer.writerow(as_cell(shlex.join(x) if isinstance(x, list) else str(x)) for x in row)
+            else:
+                file.write(json.dumps(dict(zip(COLUMNS, row, strict=True))) + "\n")
+            written += 1
     return PolicyFile(game, str(output), written)
 
 

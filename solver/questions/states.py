@@ -1,18 +1,15 @@
 """`states`: how many states a game has, at each stage of reduction (docs/states.md)."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from solver.base.number import integer_text
 from solver.base.settings import Options, Settings
-from solver.engine.graph import Graph
+from solver.engine.listing import census
 from solver.engine.route import route_for
 from solver.model.game import Game, title_of
-from solver.model.positions import start_of
 from solver.model.result import Result, Table
-from solver.model.strategy import OPTIMAL
 
 MOST_DIGITS = 4_300  # Python's json neither writes nor reads a longer integer
 REACHABLE, BOUND = "reachable", "upper bound"
@@ -68,17 +65,19 @@ def states(game: Game, **options: Unpack[Options]) -> StateCounts:
 
 
 def _listed(game: Game, settings: Settings) -> StateCounts:
-    graph = Graph(game, OPTIMAL, settings)
-    graph.add([start_of(game)])
-    found = Counter("ends" if node.end else "decisions" if node.decision else "draws" for node in graph.nodes)
-    choices = sum(node.decision and len(set(node.children)) > 1 for node in graph.nodes)
+    decisions, draws, ends, gains, real_choices = census(game, settings)
+    total = decisions + draws + ends + gains
     counts = [
-        Count("states", len(graph.nodes), REACHABLE, "after the game's own reduction, if it has one"),
-        Count("decisions", found["decisions"], REACHABLE, "the player picks a move"),
-        Count("draws", found["draws"], REACHABLE, "chance picks a card"),
-        Count("ends", found["ends"], REACHABLE, "the game is over"),
-        Count("non_degenerate", choices, REACHABLE, "decisions whose moves lead to different states"),
+        Count("states", total, REACHABLE, "after the game's own reduction, if it has one"),
+        Count("decisions", decisions, REACHABLE, "the player picks a move"),
+        Count("draws", draws, REACHABLE, "chance picks a card"),
+        Count("ends", ends, REACHABLE, "the game is over"),
+        Count("non_degenerate", real_choices, REACHABLE, "decisions whose moves lead to different states"),
     ]
+    if gains:
+        counts.append(
+            Count("gains", gains, REACHABLE, "the payoff changes, or the deck is shuffled or empty")
+        )
     return counted(game, counts, [], "listing every state")
 
 

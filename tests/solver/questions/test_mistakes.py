@@ -5,7 +5,6 @@ from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
 
 from solver import Comparison, HigherLower, Number, Policy, RulesError, Yakelin, mistakes, solve
 from solver.base.settings import Settings
-from solver.engine.costs import by_engine
 from solver.engine.general import GeneralEngine
 from solver.games.yakelin.kernel import reach
 from solver.model.positions import key_of
@@ -85,7 +84,7 @@ def test_a_policy_played_as_a_fixed_strategy_costs_nothing():
     game = HigherLower(ranks=4, suits=2, rounds=3)
     policy = Policy(game)
     engine = GeneralEngine(game, Strategy("copy", lambda game, at: policy.best(at)[0], key_of), Settings())
-    assert by_engine(engine, policy).costliest == []
+    assert engine.costs(policy.engine, 5).costliest == []
     assert "It is optimal" in str(mistakes(game, policy))
 
 
