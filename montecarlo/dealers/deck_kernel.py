@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from montecarlo.dealers.rng import Stream, below
 from solver.engine.deck import digits
-from solver.engine.deck.backward import Solved, key_after, search, value_local
-from solver.engine.deck.program import Rules, Scratch
+from solver.engine.deck.arrays import Rules, Scratch, Solved
+from solver.engine.deck.backward import key_after, search, value_local
 from solver.engine.deck.table import CHOICE, DEAL, END, FAULT, GAIN, SHUFFLE
 from solver.native.compiled import Array, helper, kernel
 

@@ -7,25 +7,11 @@ V(draw)   = Σ weight × V(child) / Σ weight
 Keys are sorted, so the pairs of one deck stand together. They share their local nodes and their links.
 """
 
-from typing import NamedTuple
-
 from solver.engine.deck import digits
-from solver.engine.deck.program import Rules, Scratch
+from solver.engine.deck.arrays import Rules, Scratch, Solved
 from solver.engine.deck.table import CHOICE, DEAL, END, GAIN
 from solver.native.compiled import Array, helper, kernel
-
-
-class Solved(NamedTuple):
-    """All layers in one array, each layer sorted. When minimising, amounts and values are negated."""
-
-    keys: Array
-    values: Array  # [pair, limb]
-    starts: Array  # of the layer with so many cards gone
-    fewer: Array  # see `Ranking`
-    amounts: Array  # [amount, limb]
-    bits: int  # in a limb
-    cards: int
-    optimal: bool  # whether a choice takes its best move, even where it has weights
+from solver.native.loops import short_loop
 
 
 @helper
@@ -67,12 +53,14 @@ def key_after(rules: Rules, fewer: Array, gone: int, own: Scratch, kind: int, ch
     """The key of the pair that a card of this kind leads to. It leaves that pair's deck in `own.after`."""
     after = own.after
     for each in range(len(after)):
+        short_loop()
         after[each] = own.deck[each]
     after[kind] -= 1
     if rules.reshapes[rules.form[child]]:
         reshape(rules, rules.form[child], after)
     rank, to_place = 0, gone + 2
     for each in range(len(after)):
+        short_loop()
         rank += fewer[each + 1, to_place]
         to_place -= rules.copies[each] - after[each]
         rank -= fewer[each + 1, to_place]

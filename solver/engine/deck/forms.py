@@ -19,17 +19,26 @@ class Form(NamedTuple):
 
     def of(self, deck: Sequence[int], copies: Deck) -> Deck:
         """The deck that stands for all like this one. It is a real deck, with no more than `copies`."""
-        left = list(deck)
-        for pool in self.pools:
-            if len(pool) > 1:
-                total = sum([left[kind] for kind in pool])
-                for kind in pool:
-                    left[kind] = min(total, copies[kind])
-                    total -= left[kind]
+        left = list(self.pooled(deck, copies))
         for block in self.blocks:  # the kinds with most copies come first, so the counts still fit
             for kind, count in zip(block, sorted([left[kind] for kind in block], reverse=True), strict=True):
                 left[kind] = count
         return tuple(left)
+
+    def pooled(self, deck: Sequence[int], copies: Deck) -> Deck:
+        """With each pool's cards counted as its first kinds."""
+        if len(self.pools) == len(deck):
+            return tuple(deck)
+        left = [0] * len(deck)
+        for pool in self.pools:
+            total = sum([deck[kind] for kind in pool])
+            for kind in pool:
+                left[kind] = count = copies[kind] if copies[kind] < total else total
+                total -= count
+        return tuple(left)
+
+    def first_of_pool(self) -> dict[int, int]:
+        return {kind: pool[0] for pool in self.pools for kind in pool}
 
     def sources(self, deck: Sequence[int]) -> list[int]:
         """For each kind, the one whose count `of` moves there."""

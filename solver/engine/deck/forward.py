@@ -6,8 +6,8 @@ It runs on one thread, since any two decks may lead to one pair.
 from typing import NamedTuple
 
 from solver.engine.deck import digits
-from solver.engine.deck.backward import Solved, unrank, value_local
-from solver.engine.deck.program import Rules, Scratch
+from solver.engine.deck.arrays import Rules, Scratch, Solved
+from solver.engine.deck.backward import unrank, value_local
 from solver.engine.deck.table import CHOICE, DEAL, END, GAIN
 from solver.native.compiled import Array, helper, kernel
 

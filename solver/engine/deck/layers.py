@@ -8,8 +8,9 @@ import numpy as np
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import RUNTIME_BYTES, Settings, size_text
+from solver.engine.deck.arrays import Array
 from solver.engine.deck.backward import list_below
-from solver.engine.deck.program import Array, Program
+from solver.engine.deck.program import Program
 from solver.engine.deck.ranking import Ranking
 from solver.engine.deck.table import UnsweepableError
 from solver.engine.deck.twin import Pair

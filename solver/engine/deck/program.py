@@ -4,11 +4,10 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain
 from math import lcm
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from solver.engine.deck.arrays import Array, Rules, Scratch
 from solver.engine.deck.table import (
     CHOICE,
     DEAL,
@@ -25,40 +24,7 @@ from solver.engine.deck.table import (
 )
 from solver.engine.deck.twin import Reduced
 
-Array = NDArray[Any]
 MOST_WEIGHT = 2**31  # in one draw or deck: a limb needs room to be multiplied by it
-
-
-class Rules(NamedTuple):
-    """Node n has the edges from `first[n]` to `first[n + 1]`."""
-
-    step: Array
-    first: Array
-    total: Array  # of a node's weights; 0 for an optimal choice
-    amount: Array  # a node's place among the program's amounts
-    form: Array
-    child: Array  # by edge, like `weight` and `link`
-    weight: Array
-    link: Array
-    first_local: Array  # by node; and then by node again, for when the deck is empty
-    local: Array  # each node's local nodes, children first, so that it comes last itself
-    pool: Array  # [form, kind]: the first kind of its pool
-    before: Array  # [form, kind]: the kind before it in its block, or -1
-    reshapes: Array  # by form: whether it has any pool or block
-    copies: Array
-    shift: int  # a pair's key is its deck's rank, shifted by so many bits, and its node
-
-
-class Scratch(NamedTuple):
-    """What one thread knows of the deck in hand. A stamp says for which deck an entry was worked out."""
-
-    deck: Array
-    after: Array  # the deck less a card
-    node_stamp: Array
-    worth: Array  # [node, limb]
-    order: Array  # the nodes worked out for this deck, children first
-    link_stamp: Array
-    link_place: Array  # of the pair that it leads to; the search for the next deck's starts here
 
 
 class Program:
@@ -145,11 +111,10 @@ class Program:
     def _links(self) -> list[int]:
         """By edge. Cards of one pool that lead to one node lead to one pair."""
         game, numbers, links = self.game, dict[tuple[int, int], int](), []
-        pool_of = [{kind: pool[0] for pool in form.pools for kind in pool} for form in game.distinct_forms]
         for node in game.nodes:
             if node.step == DEAL:
                 for kind, child in enumerate(node.children[:-1]):
-                    pool = pool_of[game.form_number[child]][kind]
+                    pool = game.pool_of[game.form_number[child]][kind]
                     links.append(numbers.setdefault((pool, child), len(numbers)))
                 links.append(0)
             else:

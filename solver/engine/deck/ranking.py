@@ -9,8 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
+from solver.engine.deck.arrays import Array
 from solver.engine.deck.forms import Deck
-from solver.engine.deck.program import Array
 
 
 class Ranking:

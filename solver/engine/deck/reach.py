@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from solver.engine.deck.arrays import Array
 from solver.engine.deck.forward import CHOICES, Flow, Top, spread
 from solver.engine.deck.layers import INSTEAD
-from solver.engine.deck.program import Array
 from solver.engine.deck.sweep import Sweep, as_limbs
 from solver.engine.deck.twin import Pair
 from solver.native.limbs import from_limbs, limbs_for

@@ -9,9 +9,10 @@ from math import ceil, lcm, prod
 import numpy as np
 
 from solver.base.settings import Settings
-from solver.engine.deck.backward import Solved, value_pairs
+from solver.engine.deck.arrays import Array, Solved
+from solver.engine.deck.backward import value_pairs
 from solver.engine.deck.layers import INSTEAD, Layers
-from solver.engine.deck.program import Array, Program
+from solver.engine.deck.program import Program
 from solver.engine.deck.table import DEAL
 from solver.engine.deck.twin import Pair
 from solver.native.limbs import from_limbs, limb_bits, limbs_for, to_limbs

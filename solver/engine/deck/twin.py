@@ -21,6 +21,7 @@ from solver.engine.deck.table import (
 from solver.model.steps import Decision, Draw, End, Gain, Step
 
 Pair = tuple[int, Deck]
+REMEMBERED = 2**14
 
 
 class Reduced:
@@ -43,7 +44,10 @@ class Reduced:
         numbers = {form: number for number, form in enumerate(dict.fromkeys(forms))}
         self.distinct_forms = list(numbers)
         self.form_number = [numbers[form] for form in forms]
-        self._without = lru_cache(4096)(self._deck_without)  # the moves of a choice deal the same cards
+        self.pool_of = [form.first_of_pool() for form in numbers]
+        self.dealt = lru_cache(REMEMBERED)(self._dealt)  # a small game is counted before it is solved
+        self._pooled = lru_cache(REMEMBERED)(lambda deck, form: self.distinct_forms[form].pooled(deck, copies))
+        self._without = lru_cache(REMEMBERED)(self._deck_without)
 
     def start(self) -> Pair:
         return self.root, self.copies
@@ -68,7 +72,7 @@ class Reduced:
             return End(node.amount, node.how)
         self.fail(number)
 
-    def dealt(self, at: Pair) -> list[tuple[int, int, Pair]]:
+    def _dealt(self, at: Pair) -> list[tuple[int, int, Pair]]:
         """For each pool with cards left: one of its kinds, its cards, and the pair that follows."""
         number, deck = at
         children, found = self.nodes[number].children, []
@@ -80,7 +84,9 @@ class Reduced:
                 count = sum([deck[each] for each in pool])
             if count:
                 child = children[kind]
-                found.append((kind, count, (child, self._without(deck, kind, self.form_number[child]))))
+                form = self.form_number[child]
+                after = self._without(self._pooled(deck, form), self.pool_of[form][kind], form)
+                found.append((kind, count, (child, after)))
         return found
 
     def pair(self, number: int, deck: Sequence[int]) -> Pair:
@@ -105,16 +111,25 @@ class Reduced:
     def is_small(self, roots: Iterable[Pair], counted: set[Pair], most: int) -> bool:
         """Whether the new deals that follow `roots` turn at most `most` cards. If so, they are `counted`."""
         local = lru_cache(None)(self._local_deals)
-        layer, found = set(roots), set()
-        while layer:
-            deals = {(deal, deck) for number, deck in layer if any(deck) for deal in local(number)} - counted
-            most -= sum(len(self.forms[deal].pools) for deal, _ in deals)
+        met, found, deals = set(roots), set[Pair](), list[Pair]()
+
+        def meet(pairs: Iterable[Pair]) -> int:
+            new = {(deal, deck) for number, deck in pairs if any(deck) for deal in local(number)}
+            new = new - found - counted
+            found.update(new)
+            deals.extend(sorted(new))
+            return sum(len(self.forms[deal].pools) for deal, _ in new)
+
+        most -= meet(met)
+        for deal in deals:
             if most < 0:
-                return False
-            found |= deals
-            layer = {pair for deal in deals for _, _, pair in self.dealt(deal)}
-        counted |= found
-        return True
+                break
+            following = {pair for _, _, pair in self.dealt(deal)} - met
+            met |= following
+            most -= meet(following)
+        if most >= 0:
+            counted |= found
+        return most >= 0
 
     def _local_deals(self, number: int) -> list[int]:
         return [n for n in reachable(self.nodes, [number], before_a_card) if self.nodes[n].step == DEAL]
