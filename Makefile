@@ -11,7 +11,7 @@ run: $(VENV)/.ready-run
 	$(BIN)/nextcard solve yakelin
 
 test: $(VENV)/.ready-test
-	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist loadgroup
 
 lint: $(VENV)/.ready-lint
 	$(BIN)/ruff check .

@@ -162,9 +162,7 @@ def measure(name, which):
 
 
 def main():
-    print(
-        f"{'Game':<13} {'Value':>20} {'States':>10} {'Seconds':>8} {'MB':>6} {'B/state':>8}  Of recursion"
-    )
+    print(f"{'Game':<13} {'Value':>20} {'States':>10} {'Seconds':>8} {'MB':>6} {'B/state':>8}  Of recursion")
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         for name in sys.argv[1:] or CASES:
             value, states, seconds, grown = pool.submit(measure, name, 0).result()

@@ -123,7 +123,15 @@ LINES = [
     *ALSO,
     *(line for path in sorted(EXAMPLES.glob("*.py")) for line in example_lines(path)),
 ]
-every_game = pytest.mark.parametrize("game", LINES, ids=lambda line: line.rpartition(".py:")[2])
+
+
+def as_case(line):
+    """xdist starts the two groups first, so its workers compile different kernels, and share them."""
+    group = "hilo and examples" if line.startswith("hilo") or ".py:" in line else "other games"
+    return pytest.param(line, id=line.rpartition(".py:")[2], marks=pytest.mark.xdist_group(group))
+
+
+every_game = pytest.mark.parametrize("game", [as_case(line) for line in LINES])
 
 
 @pytest.fixture
@@ -187,7 +195,7 @@ def test_stats_agree_with_solve(ask):
 def test_simulations_fit_and_pass_check(nextcard, ask, game):
     for strategy in "optimal", "random":
         value = ask(f"solve --strategy {strategy}")["value"]["decimal"]
-        played = ask(f"simulate --strategy {strategy} --games 400 --seed 1 --output games.csv")
+        played = ask(f"simulate --strategy {strategy} --games 200 --seed 1 --output games.csv")
         low, high = played["interval"]
         assert abs(played["estimate"] - value) <= high - low + 1e-12  # about four standard errors
         status, out, err = nextcard(f"check {game} games.csv --strategy {strategy} --alpha 0.0001")

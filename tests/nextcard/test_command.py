@@ -178,7 +178,7 @@ def test_users_text_stays_text(nextcard):
 @pytest.mark.parametrize(
     ("line", "start"),
     [
-        ("solve hilo --strategy all --plot a.png", b"\x89PNG"),
+        ("solve hilo --ranks 5 --strategy all --plot a.png", b"\x89PNG"),
         ("solve yakelin --ranks 3 --table 1..12 --strategy all --payout 3 --plot a.svg", b"<?xml"),
         ("stats hilo --rounds 2 --strategy simple,optimal --plot a.pdf", b"%PDF"),
         ("stats yakelin --ranks 2 --table 3 --plot a.png", b"\x89PNG"),

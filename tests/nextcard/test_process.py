@@ -46,8 +46,8 @@ def finish(child):
     return child.exitstatus, re.sub(r"\x1b\[[0-9;?]*[a-zA-Z]", "", child.before)
 
 
-def test_help_and_cached_answers_load_nothing_heavy():
-    start("solve hilo").communicate()
+def test_help_and_cached_answers_load_nothing_heavy(nextcard):
+    nextcard("solve hilo")
     code = "import sys; from nextcard.running import run; "
     code += "run(['solve', 'hilo']); run(['--help']); print(*sys.modules)"
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
@@ -93,9 +93,9 @@ def test_play_starts_without_solving_and_ends_with_the_input(cache_folder):
 
 
 @pytest.mark.parametrize("columns", [30, 60, 80, 140])
-def test_no_number_is_broken_to_fit_a_terminal(columns):
+def test_no_number_is_broken_to_fit_a_terminal(columns, nextcard):
     line = "solve hilo --rounds 2..3 --strategy all --payout 2"
-    results = json.loads(start(f"{line} --json").communicate()[0])["results"]
+    results = nextcard(f"{line} --json").results
     status, screen = finish(terminal(line, columns))
     assert status == 0 and max(map(len, screen.splitlines())) <= columns
     assert {f"{result['value']['decimal']:.10g}" for result in results} <= set(screen.split())

@@ -46,7 +46,9 @@ class Reduced:
         self.form_number = [numbers[form] for form in forms]
         self.pool_of = [form.first_of_pool() for form in numbers]
         self.dealt = lru_cache(REMEMBERED)(self._dealt)  # a small game is counted before it is solved
-        self._pooled = lru_cache(REMEMBERED)(lambda deck, form: self.distinct_forms[form].pooled(deck, copies))
+        self._pooled = lru_cache(REMEMBERED)(
+            lambda deck, form: self.distinct_forms[form].pooled(deck, copies)
+        )
         self._without = lru_cache(REMEMBERED)(self._deck_without)
 
     def start(self) -> Pair:
