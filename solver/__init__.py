@@ -12,6 +12,8 @@ from solver.base.errors import (
 )
 from solver.base.number import Number
 from solver.games import catalog as _catalog  # noqa: F401  (it hands the games' routes to the questions)
+from solver.games.bus import Bus
+from solver.games.guess import Guess
 from solver.games.hilo.rules import HigherLower
 from solver.games.typed import best_play, stats
 from solver.games.yakelin.rules import Yakelin
@@ -34,6 +36,7 @@ from solver.questions.states import states
 
 __all__ = [
     "Advice",
+    "Bus",
     "Chain",
     "Comparison",
     "Deal",
@@ -44,6 +47,7 @@ __all__ = [
     "Gain",
     "Game",
     "GameError",
+    "Guess",
     "HigherLower",
     "HistoryError",
     "Mistakes",

@@ -25,16 +25,14 @@ class HigherLowerDealer(Dealer[HigherLower]):
 
     @classmethod
     def takes(cls, game: Game) -> bool:
-        return type(game) is HigherLower and not (
-            game.jokers or game.same or game.prizes or game.ties == "higher" or game.goal == "streak"
-        )
+        return type(game) is HigherLower and not (game.jokers or game.same or game.prizes)
 
     def refuse_unplayable(self) -> None:
         refuse_past_most_cards(max(self.game.cards, self.game.last_call))
 
     @cached_property
     def _player(self) -> Any:
-        from montecarlo.dealers.hilo import player_for
+        from montecarlo.dealers.hilo_setup import player_for
 
         return player_for(self.game, self.strategy.choose)
 
@@ -54,20 +52,34 @@ class HigherLowerDealer(Dealer[HigherLower]):
         return calls * (20 + calls if self.compiled else 100 * game.ranks * (30 + game.ranks))
 
     def prepare_compiled(self) -> None:
-        from montecarlo.dealers.hilo import policy_for
+        game, self._best = self.game, None
+        every_move_ties = game.goal == "win" and game.lives > game.last_call  # so a coin is optimal
+        if self.policy and not every_move_ties:
+            from solver.games.hilo.policy_arrays import best_signs
 
-        self._best = policy_for(self.game, self.policy) if self.policy else None
+            self._best = best_signs(self.policy.engine, game)
 
     def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
         from montecarlo.dealers.hilo import deal
+        from montecarlo.dealers.hilo_setup import rules_for, shoe_for
         from montecarlo.dealers.rng import stream_from
 
-        return deal(self.game, self._player, self._best, stream_from(seed), games, weights)
+        log = np.empty((7, games), np.int32)
+        deal(
+            rules_for(self.game),
+            self._player,
+            self._best,
+            shoe_for(self.game),
+            stream_from(seed),
+            log,
+            weights,
+        )
+        return log
 
     @property
     def columns(self) -> Sequence[str]:
         columns = ["result", "final_round", "first_card", "card_after_swap", "aces"]
-        return [*columns, "score"] if self.game.goal == "score" else columns
+        return [*columns, "score"] if self.game.keeps_score else columns
 
     @property
     def _endings(self) -> Sequence[str]:
@@ -76,7 +88,7 @@ class HigherLowerDealer(Dealer[HigherLower]):
     def facts(self, played: Played) -> tuple[int, ...]:
         events, last, end = played
         opening = [event.before for event in events if event.before.phase == "call"] or [last]
-        right = last.score if self.game.goal == "score" else last.calls - (self.game.lives - last.lives)
+        right = last.score if self.game.keeps_score else last.calls - (self.game.lives - last.lives)
         swaps = sum(event.name == "swap" for event in events)
         aces = ("low", "high", "choose").index(last.aces)
         first = events[1].before.showing
@@ -86,7 +98,7 @@ class HigherLowerDealer(Dealer[HigherLower]):
         ending, calls, _, _, aces, right, swaps = log
         totals = {"calls": calls, "right_calls": right, "swaps": swaps, "aces_high": aces == 1}
         tally = tally_of_wins(ending, self._endings, totals)
-        if self.game.goal == "score":
+        if self.game.keeps_score:
             tally.total, tally.is_chance = Fraction(int(right.sum())), False
             tally.squares = Fraction(int(np.square(right.astype(np.int64)).sum()))
         return tally

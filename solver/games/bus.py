@@ -9,6 +9,7 @@ from typing import ClassVar, Literal, NamedTuple
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
 from solver.games.prizes import prize_for, range_of, read_prizes
+from solver.games.suits import SUIT_WORDS
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import Card, rank_name, read_card
 from solver.model.deck import pack
@@ -16,7 +17,6 @@ from solver.model.game import rule
 from solver.model.steps import Deal, Decision, End, Gain, Shuffle, State
 from solver.model.strategy import Chooser, Lottery
 
-SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
 CALLS = (("red", "black"), ("higher", "lower"), ("inside", "outside"), SUIT_WORDS)
 
 
@@ -139,6 +139,13 @@ class Bus(BuiltIn):
 
     def _height(self, rank: int) -> int:
         return self.ranks + 1 if rank == 1 and self.aces == "high" else rank
+
+    def outcome_of(self, at: Situation, move: str, card: str) -> str | None:
+        """What a card makes of a call. An equal rank is told as a tie, whatever that then counts as."""
+        rank, suit = read_card(card, self.ranks)
+        if rank in at.showing:
+            return "tie"
+        return "right" if self._is_right(at, move, Card(rank, suit or 0)) else "wrong"
 
     def describe(self, at: Situation) -> str:
         cards = " and ".join(map(rank_name, at.showing))

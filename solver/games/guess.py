@@ -5,7 +5,7 @@ from functools import partial
 from typing import ClassVar, Literal
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
-from solver.games.bus import SUIT_WORDS
+from solver.games.suits import SUIT_WORDS
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import Card, listable, rank_name, read_card, suit_name
 from solver.model.game import rule
@@ -80,6 +80,9 @@ class Guess(BuiltIn):
         if card != named:
             return turned + 1
         return End(0, "named a card") if self.goal == "none" else Gain(1, turned + 1)
+
+    def outcome_of(self, turned: int, move: str, card: str) -> str:
+        return "right" if card == move else "wrong"
 
     def describe(self, turned: int) -> str:
         return "the end" if turned == self.last_round else f"card {turned + 1} of {self.last_round}"

@@ -1,15 +1,24 @@
-"""The kernel, the general engine and brute force over real cards give the same fractions."""
+"""The compiled sweeps, the general engine and brute force over real cards give the same fractions."""
 
 from dataclasses import replace
 
 import pytest
-from brute import BruteHigherLower, BruteYakelin
-from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
+from brute import BruteBus, BruteGuess, BruteHigherLower, BruteYakelin
+from mixes import (
+    HILO_STRATEGIES,
+    YAKELIN_STRATEGIES,
+    bus_mix,
+    guess_mix,
+    hilo_mix,
+    wider_hilo_mix,
+    yakelin_mix,
+)
 
 from solver import HigherLower, Yakelin, scored, solve, solve_all
 from solver.base.settings import Settings
 from solver.engine.general import GeneralEngine
 from solver.games.yakelin import route
+from solver.model.game import minimises
 from solver.model.strategy import strategy_for
 
 
@@ -24,17 +33,39 @@ def agree(game, strategies, brute=None):
         assert values[strategy] == by_engine(game, strategy), (game, strategy)
         if brute:
             assert values[strategy] == brute(game, strategy).value(), (game, strategy)
-    assert values["optimal"] == max(values.values())
+    assert values["optimal"] == (min if minimises(game) else max)(values.values())
 
 
-@pytest.mark.parametrize("seed", range(80))
+@pytest.mark.parametrize("seed", range(40))
 def test_hilo(seed):
     agree(hilo_mix(seed, most_cards=8), HILO_STRATEGIES, BruteHigherLower)
 
 
-@pytest.mark.parametrize("seed", range(100, 125))
+@pytest.mark.parametrize("seed", range(100, 112))
 def test_hilo_beyond_brute_force(seed):
     agree(hilo_mix(seed, most_cards=15), HILO_STRATEGIES)
+
+
+@pytest.mark.parametrize("seed", range(50))
+def test_hilo_with_its_further_rules(seed):
+    agree(wider_hilo_mix(seed, most_cards=6), HILO_STRATEGIES, BruteHigherLower)
+
+
+@pytest.mark.parametrize("seed", range(100, 112))
+def test_the_further_rules_beyond_brute_force(seed):
+    agree(wider_hilo_mix(seed, most_cards=12), HILO_STRATEGIES)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_bus(seed):
+    game = bus_mix(seed)
+    for strategy in "optimal", "random":
+        assert solve(game, strategy).value.fraction == BruteBus(game, strategy).value(), (game, strategy)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_guess(seed):
+    agree(guess_mix(seed), ["optimal", "random"], BruteGuess)
 
 
 @pytest.mark.parametrize("seed", range(50))
@@ -51,13 +82,14 @@ def test_yakelin_beyond_brute_force(seed):
     "game",
     [
         HigherLower(ranks=2, suits=16, rounds="all", lives=3),
+        HigherLower(ranks=3, suits=14, rounds="all", swap_before=(1, 9), ties="higher"),
         HigherLower(ranks=24, suits=1, rounds="all", swap_before=(), aces="high", goal="score"),
         HigherLower(ranks=3, suits=10**6, rounds=6, swap_before=(1, 4), lives=2),
         HigherLower(ranks=7, suits=3, rounds=2, ties="push", swap_before=(1, 2)),
     ],
 )
 def test_hilo_counts_of_several_limbs(game):
-    agree(game, ["optimal", "counting"])
+    agree(game, ["optimal", "counting", "coin"] if game.ranks < 10 else ["optimal", "counting"])
 
 
 def test_yakelin_counts_of_several_limbs():

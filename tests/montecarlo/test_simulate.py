@@ -21,11 +21,11 @@ import pytest
 from scipy import stats
 
 from montecarlo import simulate
-from montecarlo.dealers.hilo import player_for
+from montecarlo.dealers.hilo_setup import player_for
 from montecarlo.dealers.rng import below, stream_from
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.base.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
-from solver.games.hilo.kernel.policy_arrays import leans_of
+from solver.games.hilo.policy_arrays import best_signs
 from solver.games.hilo.strategies import Threshold
 from solver.model.strategy import Strategy, strategies_of
 from solver.questions.policy import Policy
@@ -392,7 +392,7 @@ def test_importing_the_package_loads_nothing_heavy():
 def test_looking_up_only_close_calls_changes_no_game(game, monkeypatch):
     quick, wide = simulate(game, games=200_000, seed=1), np.full(game.cards + 1, 2**62)
     monkeypatch.setattr(
-        "montecarlo.dealers.hilo.leans_of", lambda *given: leans_of(*given)._replace(margin=wide)
+        "solver.games.hilo.policy_arrays.best_signs", lambda *given: best_signs(*given)._replace(margin=wide)
     )
     assert simulate(game, games=200_000, seed=1) == quick
 

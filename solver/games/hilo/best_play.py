@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from solver.base.number import Number
+from solver.engine.face import Engine
+from solver.games.hilo.limits import refuse_huge_summary
+from solver.games.hilo.on_deck import RulesEngine
 from solver.games.hilo.pocket import Pocket, best_pocket
 from solver.games.hilo.rules import HigherLower, Position
-from solver.games.hilo.strategies import LargerSide
+from solver.games.hilo.strategies import PAIRS, LargerSide
 from solver.model.game import title_of
 from solver.model.positions import following, key_of
 from solver.model.result import FrozenDict, Result, Table, listed, to_json
 from solver.model.strategy import Strategy
+from solver.questions.card import StrategyCard, card_for
 from solver.questions.mistakes import Mistakes, judge, mistakes_table
 from solver.questions.policy import Policy
 
@@ -33,8 +37,11 @@ class HigherLowerPlay(Result):
     value: Number
     first_cards: tuple[Opening, ...]
     starting_cards: tuple[Opening, ...]
-    larger_side: Mistakes  # of always calling it, with the best play in all else
+    larger_side: (
+        Mistakes | None
+    )  # of always calling it, with the best play in all else; None on the deck sweep
     pocket: Pocket
+    card: StrategyCard | None  # None if the game is too large for one
 
     def tables(self) -> list[Table]:
         kept = [each for each in self.starting_cards if each.discarded is None]
@@ -42,14 +49,15 @@ class HigherLowerPlay(Result):
         pocket = [
             *self.pocket.words(self.game),
             f"It is worth {self.pocket.value}: {short.digits(3)} short of the best.",
+            self.pocket.claim(self.game),
         ]
         return [
             Table(f"{title_of(self.game)}: the best play", notes=[f"It is worth {self.value}."]),
             _table("First card", self.first_cards, []),
             _table("Starting card", kept, self._after_a_swap(kept)),
-            Table("Later calls", notes=[self._larger_side()]),
-            mistakes_table("Where the smaller side is better, costliest first", self.larger_side.mistakes),
-            Table("The best rule that needs no memory", notes=pocket),
+            *(_later_calls(self.larger_side) if self.larger_side else []),
+            Table("A rule for the pocket, which needs no memory", notes=pocket),
+            *(self.card.tables() if self.card else []),
         ]
 
     def _after_a_swap(self, kept: Sequence[Opening]) -> list[str]:
@@ -64,42 +72,53 @@ class HigherLowerPlay(Result):
             for (card, best), discards in changes.items()
         ]
 
-    def _larger_side(self) -> str:
-        side = self.larger_side
-        if not side.by_cards_turned:
-            return "The side with more unseen cards is a best call in every position that it leads to."
-        return (
-            f"Call the side with more unseen cards, nearly always: the smaller side is better "
-            f"{side.costly_decisions.digits(3)} times a game, first with {min(side.by_cards_turned)} cards "
-            f"turned. Never calling it gives away {side.gap.digits(3)}."
-        )
-
     def to_rows(self) -> list[dict[str, Any]]:
         return [{**self.heading(), **to_json(each)} for each in (*self.first_cards, *self.starting_cards)]
 
 
-def summary(policy: Policy, game: HigherLower, top: int) -> HigherLowerPlay:
-    dealt = following(game, game.start())
+def _later_calls(side: Mistakes) -> list[Table]:
+    if not side.by_cards_turned:
+        note = "The side with more unseen cards is a best call in every position that it leads to."
+    else:
+        how_often = "nearly always" if float(side.costly_share) < 0.02 else "but not always"
+        note = (
+            f"Call the side with more unseen cards, {how_often}: another call is better "
+            f"{side.costly_decisions.digits(3)} times a game, first with {min(side.by_cards_turned)} cards "
+            f"turned. Never making it gives away {side.gap.digits(3)}."
+        )
+    exceptions = mistakes_table("Where the larger side is not best, costliest first", side.mistakes)
+    return [Table("Later calls", notes=[note]), exceptions]
+
+
+def summary(best: Engine, game: HigherLower, top: int) -> HigherLowerPlay:
+    """The openings that it lists are those in which no joker was set aside."""
+    refuse_huge_summary(game)
+    policy, dealt = Policy._of(best), _without_jokers(game, game.start())
     offers = {card: at for card, at in dealt.items() if at.phase == "offer"}
     starts: dict[tuple[str, str | None], Position] = {(card, None): at for card, at in dealt.items()}
     for first, at in offers.items():
         starts[first, None], swap = following(game, at).values()
-        starts |= {
-            (card, first): after for card, after in following(game, swap).items() if after.phase != "win"
-        }
+        starts |= {(card, first): after for card, after in _without_jokers(game, swap).items()}
     calls = {cards: _first_calls(game, at) for cards, at in starts.items()}
     value, *values = policy.engine.values(
         [game.start(), *(at for each in calls.values() for at in each.values())]
     )
     numbers = map(Number.exact, values)  # all in one sweep
+    larger_side = Strategy("larger-side", LargerSide(policy), key_of)
     return HigherLowerPlay(
         game,
         Number.exact(value),
         tuple(_opening(card, None, policy.values(at)) for card, at in offers.items()),
         tuple(_opening(*cards, {move: next(numbers) for move in moves}) for cards, moves in calls.items()),
-        judge(policy, Strategy("larger-side", LargerSide(policy), key_of), top),
+        None if isinstance(best, RulesEngine) else judge(policy, larger_side, top),
         best_pocket(game, policy.settings),
+        card_for(best),
     )
+
+
+def _without_jokers(game: HigherLower, at: Position) -> dict[str, Position]:
+    """The cards that can be turned here and then call for a decision."""
+    return {card: after for card, after in following(game, at).items() if after.phase in PAIRS}
 
 
 def _first_calls(game: HigherLower, at: Position) -> dict[str, Position]:

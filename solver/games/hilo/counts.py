@@ -40,14 +40,6 @@ def swaps(game: HigherLower, call: int) -> int:
     return sum(before <= call for before in game.swap_before)
 
 
-def most_turned(game: HigherLower) -> int | None:
-    """The most cards that one game turns, or None if pushes can go on for ever."""
-    turned = 1 + game.last_call + swaps(game, game.last_call)
-    if game.replace == "none":
-        return min(game.cards, (turned - 1) * game.suits + 1 if game.ties == "push" else turned)
-    return None if game.ties == "push" and (game.suits > 1 or game.replace == "all") else turned
-
-
 def all_reachable(game: HigherLower) -> bool:
     """Whether some game reaches every state counted. Pushes and later swaps fix where a tie must fall."""
     if game.replace != "none" or game.suits == 1:
@@ -72,7 +64,7 @@ def states_by_round(game: HigherLower) -> list[Stages]:
 
 def _refuse_if_large(game: HigherLower) -> None:
     replaced = game.replace != "none"
-    turned = game.last_call + 1 if replaced else most_turned(game) or 0
+    turned = game.last_call + 1 if replaced else game.most_turned or 0
     most = MOST_CARDS if replaced or game.suits <= 250 else MOST_CARDS // 4  # each cut of P is a series
     if turned > most:
         raise TooLargeError(
@@ -109,7 +101,7 @@ def _series(game: HigherLower, room: int) -> list[Stages]:
     A rank that holds more than half the room cannot have been kept apart from itself, so P is cut short.
     """
     suits, others = game.suits, game.ranks - 1
-    length = min((most_turned(game) or 0) - 1, room + 1 if room < 2 * suits else game.cards)
+    length = min((game.most_turned or 0) - 1, room + 1 if room < 2 * suits else game.cards)
     own, other = min(suits - 1, room // 2), min(suits, (room + 1) // 2)
     ways = [[0] * length for _ in range(5)]
     for spent in range(min(others, (length - 1) // suits) + 1 if other == suits else 1):

@@ -102,6 +102,15 @@ class DeckRules(HouseRules):
         rose = self.place(rank, at.aces) > self.place(at.showing, at.aces)
         return rose == (at.phase == "higher")
 
+    def outcome_of(self, at: Situation, move: str, card: str) -> str | None:
+        """What a card makes of a call. An equal rank is told as a tie, whatever that then counts as."""
+        rank = self.rank_of[card]
+        if move not in ("higher", "lower", "same"):
+            return None
+        if rank == at.showing and move != "same":
+            return "tie"
+        return "right" if self._verdict(at._replace(phase=move), rank) else "wrong"
+
     def describe(self, at: Situation, gone: str = "", score: int | None = None) -> str:
         if at.phase == "deal":
             return f"the start, {gone} gone" if gone else "the start"
@@ -117,7 +126,7 @@ class DeckRules(HouseRules):
         if at.left is not None:
             parts.append(f"{at.left} left")
         if at.phase == "call":
-            parts.append(f"call {at.calls + 1}")
+            parts.append(f"{at.calls} right" if self.prizes else f"call {at.calls + 1}")
         if at.phase == "offer":
             parts.append(f"swap offered before call {at.calls + 1}")
         return ", ".join(parts)

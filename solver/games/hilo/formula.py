@@ -18,6 +18,7 @@ from solver.engine.general import GeneralEngine
 from solver.games.hilo.counts import states_by_round, total
 from solver.games.hilo.rules import HigherLower, Position
 from solver.model.derivation import Derivation, Expression, evaluate, symbol, widened
+from solver.model.game import option_text
 from solver.model.steps import Decision
 from solver.model.strategy import Strategy
 from solver.questions.solve import solve
@@ -30,6 +31,7 @@ def in_suits(game: HigherLower, strategy: Strategy, options: Options) -> Derivat
     """Solve one deck with so many suits that the digits of its count of wins are the coefficients."""
     import sympy
 
+    _refuse_other_rules(game)
     if game.replace == "all":
         _refuse_if_large(game, strategy)
         constant = sympy.Rational(_value(replace(game, suits=1), strategy, options))
@@ -67,6 +69,7 @@ def in_ranks(game: HigherLower, strategy: Strategy, options: Options) -> Derivat
     """For each parity the count of wins is a polynomial of known degree, so a few solved decks fix it."""
     import sympy
 
+    _refuse_other_rules(game)
     game, turned = _as_played(game, strategy)
     _require_fixed_thresholds(game, strategy)
     least = max(2, _smallest(game, game.suits, turned))
@@ -91,13 +94,27 @@ def in_ranks(game: HigherLower, strategy: Strategy, options: Options) -> Derivat
     return Derivation((even,) if even == odd else (even, odd), start, proof)
 
 
+def _refuse_other_rules(game: HigherLower) -> None:
+    unknown = {
+        "jokers": game.jokers,
+        "same": game.same,
+        "prizes": game.prizes,
+        "ties": game.ties == "higher",
+        "goal": game.goal == "streak",
+    }
+    for rule, applies in unknown.items():
+        if applies:
+            option = option_text(game, rule, getattr(game, rule))
+            raise NoFormulaError(f"no formula is known for {option}; solve gives the value")
+
+
 def _as_played(game: HigherLower, strategy: Strategy) -> tuple[HigherLower, int]:
     """The game without the swaps that the strategy never takes, and the most cards that it then turns."""
     if game.rounds == "all":
         raise NoFormulaError("no formula is known for --rounds all, where the game grows with the deck")
     if game.ties == "push":
         raise NoFormulaError("no formula is known for --ties push, where the cards turned are not fixed")
-    last_swap = {"simple": 0, "counting": 1}.get(strategy.name, game.rounds)
+    last_swap = {"simple": 0, "coin": 0, "counting": 1}.get(strategy.name, game.rounds)
     game = replace(game, swap_before=tuple(call for call in game.swap_before if call <= last_swap))
     turned = 1 + game.last_call + len(game.swap_before)
     if turned > MOST_CARDS:

@@ -20,6 +20,7 @@ from solver.model.game import title_of
 from solver.model.positions import Dealt, situation_of
 from solver.model.steps import State
 from solver.model.strategy import OPTIMAL, Strategy
+from solver.questions.card import CardPlayer
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ def without_memory(strategy: Strategy) -> Strategy | None:
     """The strategy as it plays the deck-free rules, or None if it may need the unseen cards."""
     if strategy.optimal:
         return OPTIMAL
+    if isinstance(strategy.choose, CardPlayer):
+        return strategy
     if strategy.choose is strategies.random or type(strategy.choose) is strategies.Threshold:
         return Strategy(strategy.name, strategy.choose)
     return None

@@ -1,25 +1,29 @@
-"""The best strategy that needs no memory: which first cards to swap, the aces by card, and a threshold.
+"""A good strategy that needs no memory: which cards to swap, the aces by card, and a threshold for the calls.
 
-For each threshold, one solve values every opening. Given the aces for each card, the best swaps follow.
-The aces are then found by branch and bound, where a card still undecided may have the better of both.
+For a threshold, and a run of ranks to swap at later offers, one solve values every opening. Given the aces
+for each card, the best first swaps follow. The aces are then found by branch and bound, where a card still
+undecided may have the better of both. Every threshold is tried; the run moves a rank at a time while that
+helps.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
 
 from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.route import route_for
-from solver.games.hilo.rules import HigherLower, Position
+from solver.games.hilo.opening import Chances, turned
+from solver.games.hilo.rules import HigherLower
 from solver.games.hilo.strategies import Threshold
 from solver.model.cards import rank_name
 from solver.model.positions import following
 from solver.model.result import listed
 from solver.model.strategy import Strategy
 
-Opening = list[tuple[Fraction, Position]]  # a lottery of starting positions
-Worth = list[tuple[int, Fraction, Fraction]]  # starting card; chance × value with aces low, and high
+NO_RUN = range(0)
 
 
 @dataclass(frozen=True)
@@ -28,94 +32,171 @@ class Pocket:
     swap: tuple[str, ...]  # the first cards to swap
     aces_high: tuple[str, ...]  # the starting cards on which to take aces high
     higher_on: int  # call higher on this many of the lowest ranks
+    later_swaps: tuple[int, ...] = ()  # at every later offer, swap these ranks, counted from the lowest as 1
 
     def strategy(self, game: HigherLower) -> Strategy:
-        swap, high = (
-            frozenset(rank for rank in range(1, game.ranks + 1) if rank_name(rank) in cards)
-            for cards in (self.swap, self.aces_high)
-        )
-        return Strategy("pocket", Threshold(self.higher_on, swap, high))
+        ranks = {rank_name(rank): rank for rank in range(1, game.ranks + 1)}
+        swap = frozenset(ranks[card] for card in self.swap)
+        high = frozenset(ranks[card] for card in self.aces_high)
+        later = range(self.later_swaps[0] - 1, self.later_swaps[-1]) if self.later_swaps else NO_RUN
+        return Strategy("pocket", Threshold(self.higher_on, swap, high, later))
 
     def words(self, game: HigherLower) -> Iterator[str]:
-        if game.swap_before:
-            yield (
-                f"Swap a first card of {listed(self.swap, 20)}, and no other." if self.swap else "Never swap."
-            )
-        if game.aces == "choose":
-            yield (
-                f"Take aces high on {listed(self.aces_high, 20)}, else low."
-                if self.aces_high
-                else "Take aces low."
-            )
-        ways = [way for way in ("low", "high") if game.aces in (way, "choose")][: 1 + bool(self.aces_high)]
-        cards = [rank_name((self.higher_on - (way == "low")) % game.ranks + 1) for way in ways]
+        if 1 in game.swap_before and self.swap:
+            yield f"Swap a first card of {listed(self.swap, 20)}, and no other."
+        elif 1 in game.swap_before:
+            yield "Never swap the first card."
+        if self.later_swaps:
+            yield f"At later offers, swap {self._cards(game, self.later_swaps[0], self.later_swaps[-1])}."
+        elif _has_later_offers(game):
+            yield "At later offers, keep."
+        if game.aces == "choose" and self.aces_high:
+            yield f"Take aces high on {listed(self.aces_high, 20)}, else low."
+        elif game.aces == "choose":
+            yield "Take aces low."
         if self.higher_on in (0, game.ranks):
             yield f"Always call {'higher' if self.higher_on else 'lower'}."
         else:
-            with_high = f" ({cards[1]} with aces high)" if len(cards) > 1 else ""
-            yield f"Call higher on {cards[0]}{with_high} or less, else lower."
+            yield f"Call higher on {self._cards(game, self.higher_on)} or less, else lower."
+
+    def claim(self, game: HigherLower) -> str:
+        """What the search has shown, and no more."""
+        best = "No rule of this form is better"
+        if _has_later_offers(game):
+            best += " with these later swaps, nor with this threshold and a rank more or less among them"
+        unused = [move for move, offered in (("calls same", game.same), ("stops", game.prizes)) if offered]
+        return f"{best}. Such a rule never {' or '.join(unused)}." if unused else f"{best}."
+
+    def _cards(self, game: HigherLower, *numbers: int) -> str:
+        """Ranks counted from the lowest, in words: `6 (7 with aces high)`, or for two, `5 to J`."""
+        low = " to ".join(rank_name(number) for number in dict.fromkeys(numbers))
+        high = " to ".join(rank_name(number % game.ranks + 1) for number in dict.fromkeys(numbers))
+        if game.aces == "high":
+            return high
+        return f"{low} ({high} with aces high)" if self.aces_high else low
+
+
+class Worth(NamedTuple):
+    """A starting card, and its chance times its value with each way of taking aces."""
+
+    rank: int
+    low: Fraction
+    high: Fraction
+
+
+class Choice(NamedTuple):
+    """The starts that keeping a first card leads to, and those that swapping it does."""
+
+    rank: int
+    keep: list[Worth]
+    swap: list[Worth]
 
 
 def best_pocket(game: HigherLower, settings: Settings) -> Pocket:
-    deal = _lottery(game, game.start())
-    offers = [at.phase == "offer" for _, at in deal]
-    kept = [
-        [(p, following(game, at)["keep"] if offer else at)]
-        for (p, at), offer in zip(deal, offers, strict=True)
-    ]
-    swapped = [
-        [(p * q, after) for q, after in _lottery(game, following(game, at)["swap"])] if offer else keep
-        for (p, at), offer, keep in zip(deal, offers, kept, strict=True)
-    ]
     thresholds = sorted(
         range(game.ranks + 1), key=lambda low: abs(2 * low - game.ranks)
-    )  # ties go to the middle
-    found = (
-        _best_for(game, low, kept + swapped, settings.part(i, len(thresholds)))
-        for i, low in enumerate(thresholds)
+    )  # the middle wins ties
+    openings = _openings(game)
+
+    @cache
+    def pocket(low: int, run: range) -> Pocket:
+        part = settings.part(thresholds.index(low), len(thresholds))
+        return _best_opening(game, Threshold(low, later_swaps=run), openings, part)
+
+    low = thresholds[0]
+    run = range(game.ranks // 4, game.ranks - game.ranks // 4) if _has_later_offers(game) else NO_RUN
+    while True:
+        runs = [run, *_nearby_runs(game, run)]
+        if (better := max(runs, key=lambda each: pocket(low, each).value)) != run:
+            run = better
+        elif (other := max([low, *thresholds], key=lambda each: pocket(each, run).value)) != low:
+            low = other
+        else:
+            return pocket(low, run)
+
+
+def _has_later_offers(game: HigherLower) -> bool:
+    return any(1 < call <= game.last_call for call in game.swap_before)
+
+
+def _nearby_runs(game: HigherLower, run: range) -> list[range]:
+    if not _has_later_offers(game):
+        return []
+    if not run:
+        return [range(place, place + 1) for place in range(game.ranks)]
+    ends = [(run.start + step, run.stop) for step in (1, -1)] + [
+        (run.start, run.stop + step) for step in (-1, 1)
+    ]
+    return [NO_RUN, *(range(start, stop) for start, stop in ends if 0 <= start < stop <= game.ranks)]
+
+
+def _openings(game: HigherLower) -> dict[tuple[int, str], Chances]:
+    """By first card and move, where the first call or the choice of aces is made."""
+    found: dict[tuple[int, str], Chances] = {}
+    for at, chance in turned(game, game.start()):
+        kept = swapped = [(at, Fraction(1))]
+        if at.phase == "offer":
+            moves = following(game, at)
+            kept, swapped = [(moves["keep"], Fraction(1))], turned(game, moves["swap"])
+        for move, starts in (("keep", kept), ("swap", swapped)):
+            found.setdefault((at.showing, move), []).extend((start, chance * p) for start, p in starts)
+    return found
+
+
+def _best_opening(
+    game: HigherLower, calls: Threshold, openings: dict[tuple[int, str], Chances], settings: Settings
+) -> Pocket:
+    ready = []
+    for starts in openings.values():
+        for at, _ in starts:
+            moves = following(game, at) if at.phase == "aces" else {}
+            ready += [moves.get("aces-low", at), moves.get("aces-high", at)]
+    values = iter(route_for(game).engine(game, Strategy("pocket", calls), settings).values(ready))
+    worths = {
+        key: [Worth(at.showing, chance * next(values), chance * next(values)) for at, chance in starts]
+        for key, starts in openings.items()
+    }
+    choices = [Choice(rank, worths[rank, "keep"], worths[rank, "swap"]) for rank in range(1, game.ranks + 1)]
+    high = _best_aces(choices)
+    swap = [each.rank for each in choices if _total(each.swap, high) > _total(each.keep, high)]
+    return Pocket(
+        value=Number.exact(_value(choices, high)),
+        swap=tuple(map(rank_name, swap)),
+        aces_high=tuple(rank_name(rank) for rank in sorted(high) if high[rank]),
+        higher_on=calls.low or 0,
+        later_swaps=tuple(place + 1 for place in calls.later_swaps),
     )
-    return max(found, key=lambda pocket: pocket.value)
 
 
-def _best_for(game: HigherLower, low: int, openings: list[Opening], settings: Settings) -> Pocket:
-    """`openings` are what keeping each first card leads to, and then what swapping it does."""
-    starts, ways = [at for opening in openings for _, at in opening], ("aces-low", "aces-high")
-    ready = [following(game, at)[way] if at.phase == "aces" else at for at in starts for way in ways]
-    values = iter(route_for(game).engine(game, Strategy("pocket", Threshold(low)), settings).values(ready))
-    worths = [[(at.showing, p * next(values), p * next(values)) for p, at in opening] for opening in openings]
-    high = _best_aces(worths, game.ranks)
-    totals = [_total(worth, high) for worth in worths]
-    swap = [rank + 1 for rank in range(game.ranks) if totals[game.ranks + rank] > totals[rank]]
-    aces_high = tuple(rank_name(rank) for rank in sorted(high) if high[rank])
-    return Pocket(Number.exact(_value(worths, high)), tuple(map(rank_name, swap)), aces_high, low)
-
-
-def _best_aces(worths: list[Worth], ranks: int) -> dict[int, bool]:
-    gains = [(rank, high > low) for worth in worths for rank, low, high in worth if high != low]
-    likes = {rank: set[bool]() for rank in range(1, ranks + 1)}
-    for rank, high in gains:
-        likes[rank].add(high)
+def _best_aces(choices: list[Choice]) -> dict[int, bool]:
+    """For each starting card, whether to take aces high."""
+    wishes = {each.rank: set[bool]() for each in choices}
+    for each in choices:
+        for rank, low, high in each.keep + each.swap:
+            if high != low:
+                wishes[rank].add(high > low)
     best, most = {}, Fraction(-1)
-    stack = [{rank: True in like for rank, like in likes.items() if len(like) < 2}]
+    stack = [{rank: True in wish for rank, wish in wishes.items() if len(wish) < 2}]
     while stack:
         aces = stack.pop()
-        if (value := _value(worths, aces)) <= most:
+        if (value := _value(choices, aces)) <= most:
             continue
-        if open_rank := next((rank for rank in likes if rank not in aces), None):
-            stack += [aces | {open_rank: high} for high in (True, False)]
+        if undecided := next((rank for rank in wishes if rank not in aces), None):
+            stack += [aces | {undecided: high} for high in (True, False)]
         else:
             best, most = aces, value
     return best
 
 
-def _value(worths: list[Worth], high: dict[int, bool]) -> Fraction:
-    totals = [_total(worth, high) for worth in worths]
-    return sum(map(max, totals, totals[len(totals) // 2 :]), Fraction())
+def _value(choices: list[Choice], high: dict[int, bool]) -> Fraction:
+    return sum((max(_total(each.keep, high), _total(each.swap, high)) for each in choices), Fraction())
 
 
-def _total(worth: Worth, high: dict[int, bool]) -> Fraction:
-    return sum((ways[high[rank]] if rank in high else max(ways) for rank, *ways in worth), Fraction())
-
-
-def _lottery(game: HigherLower, at: Position) -> Opening:
-    return [(Fraction(at.unseen[to.showing - 1], sum(at.unseen)), to) for to in following(game, at).values()]
+def _total(starts: list[Worth], high: dict[int, bool]) -> Fraction:
+    total = Fraction()
+    for start in starts:
+        if start.rank not in high:
+            total += max(start.low, start.high)
+        else:
+            total += start.high if high[start.rank] else start.low
+    return total

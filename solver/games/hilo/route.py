@@ -1,84 +1,147 @@
-"""Which code answers each question about higher or lower. Kernels are imported only when they are to run."""
+"""Which code answers each question about higher or lower. Each part is imported only when it is to run.
+
+After the opening, the kernel plays the named strategies where it knows the rules. The other rules go to the
+deck sweep if the strategy needs no memory or is optimal, and all that is left goes to the general engine.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from solver.base.number import Number
 from solver.base.settings import Options, Settings
-from solver.engine import costs
+from solver.engine.costs import Costs
 from solver.engine.face import Engine
-from solver.engine.general import GeneralEngine
 from solver.engine.route import BuiltInRoute, OnDeck, Solved
-from solver.games.hilo import formula, stats
-from solver.games.hilo.best_play import summary
-from solver.games.hilo.kernel.calls import Calls, play_of
-from solver.games.hilo.kernel.lanes import BEST, COUNTING, RANDOM, THRESHOLD
-from solver.games.hilo.kernel.plan import Plan, opening, refuse_huge
-from solver.games.hilo.on_deck import Positions
+from solver.games.hilo import strategies
 from solver.games.hilo.rules import HigherLower
-from solver.games.hilo.states import state_counts
 from solver.model.derivation import Derivation
 from solver.model.positions import key_of
 from solver.model.result import Result
-from solver.model.strategy import Strategy, unreduced
-from solver.questions.policy import Policy
+from solver.model.strategy import OPTIMAL, Strategy, unreduced
+
+if TYPE_CHECKING:
+    from solver.games.hilo.kernel.calls import Calls
 
 
 class HigherLowerRoute(BuiltInRoute[HigherLower]):
     def plan(self, games: Sequence[HigherLower], strategy: Strategy, settings: Settings) -> list[list[int]]:
-        if isinstance(calls := self.engine(games[0], strategy, settings).kernel, Calls):
+        from solver.games.hilo.kernel.plan import opening
+
+        if calls := _checked_kernel(games[0], strategy, settings):
             calls.checked_plan(opening(games[0]))
         return super().plan(games, strategy, settings)
 
     def solve(
         self, games: Sequence[HigherLower], strategy: Strategy, exact: bool, settings: Settings
     ) -> Solved:
-        engine = self.engine(game := games[0], strategy, settings)
-        value, states, method = engine.values([game.start()])[0], engine.states, "general engine"
-        if isinstance(engine.kernel, Calls):
-            states, method = states + engine.kernel.states, "kernel"
-        return Solved([Number.exact(value)], game.payoff_range.is_chance, method, states)
+        from solver.engine.general import GeneralEngine
+
+        game = games[0]
+        if not (calls := _checked_kernel(game, strategy, settings)):
+            return super().solve(games, strategy, exact, settings)
+        engine = GeneralEngine(game, strategy, settings, calls)
+        value = Number.exact(engine.value())
+        return Solved([value], game.payoff_range.is_chance, "kernel", engine.states + calls.states)
 
     def positions(self, game: HigherLower, settings: Settings) -> int:
-        refuse_huge(game, settings)
-        if game.replace != "none":
-            return 0
-        plan = Plan(game, opening(game), None, False)
-        return sum(map(plan.states, plan.lanes))
+        from solver.games.hilo import limits
+
+        limits.refuse_huge_opening(game, settings)
+        if game.replace == "none":
+            return limits.positions(game, settings)
+        limits.refuse_huge_listing(game, settings)
+        return 0
 
     def on_deck(self, game: HigherLower) -> OnDeck:
-        return OnDeck(game.deck_rules, Positions(game.deck_rules))
+        from solver.games.hilo.on_deck import Positions, without_memory
 
-    def engine(self, game: HigherLower, strategy: Strategy, settings: Settings) -> GeneralEngine:
-        """`random` forgets the order of ranks, which leaves so few states that it needs no kernel."""
-        play = play_of(game, strategy)
-        refuse_huge(game, settings, sweeps=play not in (None, RANDOM))
-        if play not in (BEST, COUNTING, THRESHOLD):
-            return GeneralEngine(game, strategy, settings)
-        assert play is not None
-        return GeneralEngine(game, strategy, settings, Calls(game, strategy, play, settings))
+        return OnDeck(game.deck_rules, Positions(game.deck_rules), without_memory)
 
-    def stats(self, game: HigherLower, strategy: Strategy, settings: Settings) -> Result:
-        return stats.by_card(self.engine(game, strategy, settings), game)
+    def engine(self, game: HigherLower, strategy: Strategy, settings: Settings) -> Engine:
+        from solver.engine.general import GeneralEngine
+        from solver.games.hilo.on_deck import RulesEngine
 
-    def costs(self, best: Engine, game: HigherLower, strategy: Strategy, top: int) -> costs.Costs:
+        if calls := _checked_kernel(game, strategy, settings):
+            return GeneralEngine(game, strategy, settings, calls)
+        if _needs_deck_sweep(game, strategy):
+            return RulesEngine(game, strategy, settings)
+        return GeneralEngine(game, strategy, settings)
+
+    def costs(self, best: Engine, game: HigherLower, strategy: Strategy, top: int) -> Costs:
+        from solver.engine.general import GeneralEngine
+        from solver.games.hilo import limits
+        from solver.games.hilo.kernel.calls import Calls, play_of, style_of
+        from solver.games.hilo.on_deck import RulesEngine, without_memory
+        from solver.questions.card import CardPlayer
+
+        settings = best.settings
         if strategy.key is not unreduced:  # a cost depends on order, even where the strategy does not
             strategy = replace(strategy, key=key_of)
-        if (play := play_of(game, strategy)) is None:
-            return super().costs(best, game, strategy, top)
-        calls = Calls(game, strategy, play, best.settings)
-        reach = calls.reach(stakes=True)
-        engine = GeneralEngine(game, strategy, best.settings, calls)
+        if isinstance(best, RulesEngine) and without_memory(strategy):
+            return RulesEngine(game, strategy, settings).costs(best, top)
+        if game.replace == "none" and isinstance(strategy.choose, CardPlayer):
+            return RulesEngine(game, strategy, settings).costs(RulesEngine(game, OPTIMAL, settings), top)
+        if style_of(game, strategy) is None or style_of(game, OPTIMAL) is None:
+            if strategy.named:
+                limits.refuse_states(game, settings, self.positions(game, settings))
+            return GeneralEngine(game, strategy, settings).costs(best, top)
+        calls = Calls(game, play_of(game, strategy), settings)
+        reach = calls.reach_with_costs()
+        engine = GeneralEngine(game, strategy, settings, calls)
         found = engine.costs(best, top)
         reach.add_costs(engine.leaves(), found, top)
         return found
 
-    def best_play(self, best: Engine, game: HigherLower, top: int) -> Result:
-        return summary(Policy._of(best), game, top)
+    def stats(self, game: HigherLower, strategy: Strategy, settings: Settings) -> Result:
+        from solver.games.hilo.stats import by_card
 
-    def states(self, game: HigherLower) -> Result:
+        return by_card(self.engine(game, strategy, settings), game)
+
+    def best_play(self, best: Engine, game: HigherLower, top: int) -> Result:
+        from solver.games.hilo.best_play import summary
+
+        return summary(best, game, top)
+
+    def states(self, game: HigherLower) -> Result | None:
+        from solver.games.hilo.states import state_counts
+
         return state_counts(game)
 
     def formula(self, game: HigherLower, strategy: Strategy, variable: str, settings: Settings) -> Derivation:
+        from solver.games.hilo import formula
+
         derive = formula.in_suits if variable == "suits" else formula.in_ranks
         return derive(game, strategy, Options(**vars(settings)))  # type: ignore[typeddict-item]
+
+
+def _checked_kernel(game: HigherLower, strategy: Strategy, settings: Settings) -> "Calls | None":
+    """The kernel, if it is to play. Whichever engine is to, a game that is plainly too large is refused.
+
+    `random` forgets the order of ranks, which leaves so few states that it needs no kernel.
+    """
+    from solver.games.hilo import limits
+    from solver.games.hilo.kernel.calls import Calls, play_of, style_of
+    from solver.games.hilo.kernel.codes import BEST, COUNTING, THRESHOLD
+
+    limits.refuse_huge_opening(game, settings)
+    if style_of(game, strategy) in (BEST, COUNTING, THRESHOLD):
+        limits.refuse_huge_sweep(game, settings)
+        return Calls(game, play_of(game, strategy), settings)
+    if _needs_deck_sweep(game, strategy):
+        limits.refuse_huge_sweep(game, settings)
+        return None
+    limits.refuse_huge_listing(game, settings)
+    if game.jokers and strategy.choose is strategies.counting:
+        limits.refuse_states(game, settings, limits.positions(game, settings))
+    return None
+
+
+def _needs_deck_sweep(game: HigherLower, strategy: Strategy) -> bool:
+    from solver.questions.card import CardPlayer
+
+    if game.replace != "none":
+        return False
+    if strategy.optimal or type(strategy.choose) is strategies.Threshold:
+        return bool(game.jokers or game.same or game.prizes)
+    return isinstance(strategy.choose, CardPlayer)

@@ -1,41 +1,43 @@
 """`HigherLower`: the rules of `deck_rules.py`, with the unseen cards and the score in each position."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
 from typing import Any
 
 from solver.base.errors import HistoryError, whole_number
 from solver.games.hilo.deck_rules import DeckRules
 from solver.games.hilo.house_rules import HouseRules
-from solver.games.hilo.position import ENDINGS, MOVES, OPENING, TURNING, Position, Situation
+from solver.games.hilo.position import ENDINGS, MOVES, OPENING, TURNING, Position
+from solver.games.hilo.stepper import Stepper
 from solver.games.hilo.strategies import STRATEGIES
 from solver.model.cards import JOKER, listable, rank_name, read_card, words
-from solver.model.steps import Decision, Draw, End, Step
+from solver.model.steps import Step
 from solver.model.strategy import Strategy
 
 __all__ = ["HigherLower", "Position"]
-
-MOST_REMEMBERED = 200_000  # moves and cards whose effect is kept, to spare asking the rules again
-Effect = tuple[str, str, int, str, int, int, int]  # a move or card; phase, showing, aces, calls, lives, score
-_new = tuple.__new__  # twice as fast as calling Position, and `step` is the general engine's inner loop
 
 
 @dataclass(frozen=True)
 class HigherLower(HouseRules):
     """Call each next card higher or lower than the one showing. docs/rules.md explains each rule."""
 
-    @cached_property
-    def deck_rules(self) -> DeckRules:
-        return DeckRules(**{field.name: getattr(self, field.name) for field in fields(HouseRules)})
+    __slots__ = ("_stepper",)  # so that `vars` has only the rules
 
-    @cached_property
-    def _remembered(self) -> dict[Hashable, Any]:
-        return {}
+    def _steps(self) -> Stepper:
+        try:
+            return self._stepper  # type: ignore[attr-defined, no-any-return]
+        except AttributeError:
+            rules = DeckRules(**{field.name: getattr(self, field.name) for field in fields(HouseRules)})
+            object.__setattr__(self, "_stepper", Stepper(rules))
+            return self._steps()
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_remembered"}
+        return vars(self)
+
+    @property
+    def deck_rules(self) -> DeckRules:
+        return self._steps().rules
 
     @property
     def strategies(self) -> dict[str, Strategy]:
@@ -46,57 +48,7 @@ class HigherLower(HouseRules):
         return Position("deal", unseen, 0, self.aces, 0, self.lives, 0, self.jokers)
 
     def step(self, at: Position) -> Step:
-        phase, unseen, showing, aces, calls, lives, score, jokers = at
-        turning = phase in TURNING
-        last_card = turning and sum(unseen) + jokers == 1 and self.replace == "none"
-        key = phase, showing, aces, calls, lives, score, last_card
-        effects = self._remembered.get(key) or self._remember(key, at, last_card)
-        if isinstance(effects, End):
-            return effects
-        if turning:
-            return self._draw(effects, unseen, jokers)
-        moves = {}
-        for move, phase, showing, aces, calls, lives, score in effects:
-            moves[move] = _new(Position, (phase, unseen, showing, aces, calls, lives, score, jokers))
-        return Decision(moves)
-
-    def _draw(self, effects: list[Effect], unseen: tuple[int, ...], jokers: int) -> Draw:
-        if self.replace == "none":
-            decks = _each_less_one(unseen)
-        elif self.replace == "previous":
-            decks = _each_less_one((self.suits,) * self.ranks)
-        else:
-            decks = [unseen] * self.ranks
-        cards = {}
-        for effect, count, deck in zip(effects, unseen, decks, strict=False):
-            if count:
-                card, phase, showing, aces, calls, lives, score = effect
-                cards[card] = count, _new(Position, (phase, deck, showing, aces, calls, lives, score, jokers))
-        if jokers:
-            card, phase, showing, aces, calls, lives, score = effects[-1]
-            cards[card] = jokers, Position(phase, unseen, showing, aces, calls, lives, score, jokers - 1)
-        return Draw(cards)
-
-    def _remember(self, key: Hashable, at: Position, last_card: bool) -> list[Effect] | End:
-        if len(self._remembered) * self.ranks > MOST_REMEMBERED:
-            self._remembered.clear()
-        effects = self._remembered[key] = self._ask_rules(at.situation(1 if last_card else None), at.score)
-        return effects
-
-    def _ask_rules(self, at: Situation, score: int) -> list[Effect] | End:
-        rules = self.deck_rules
-        if at.phase in TURNING:
-            effects: list[Effect] = []
-            for card, rank in rules.rank_of.items():
-                after, right = rules.turn(at, rank)
-                effects.append((card, *after[:5], score + 1 if right and self.keeps_score else score))
-            return effects
-        step = rules.step(at)
-        if isinstance(step, Decision):
-            moves: Mapping[str, Situation] = step.moves
-            return [(move, *after[:5], score) for move, after in moves.items()]
-        assert isinstance(step, End)
-        return End(score, step.how) if self.keeps_score else step
+        return self._steps().step(at)
 
     def reduce(self, at: Position) -> Hashable:
         """After the opening only order matters: squeeze out spent ranks, and merge mirror images."""
@@ -125,6 +77,9 @@ class HigherLower(HouseRules):
 
     def read(self, word: str) -> str:
         return self.deck_rules.read(word)
+
+    def outcome_of(self, at: Position, move: str, card: str) -> str | None:
+        return self.deck_rules.outcome_of(at.situation(), move, card)
 
     def why_not(self, at: Position, name: str) -> str | None:
         if at.phase in TURNING and name == str(JOKER):
@@ -191,15 +146,3 @@ class HigherLower(HouseRules):
             pushes.append(self.ties == "push" and rank == showing)
             showing = rank or showing
         return pushes
-
-
-def _each_less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
-    """For each rank, the deck without one card of it."""
-    return _less_one_of_few(unseen) if len(unseen) <= 20 else _less_one(unseen)
-
-
-def _less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
-    return [(*unseen[:rank], count - 1, *unseen[rank + 1 :]) for rank, count in enumerate(unseen)]
-
-
-_less_one_of_few = lru_cache(2**13)(_less_one)  # many positions have one deck, and can share its tuples

@@ -7,7 +7,10 @@ from solver.games.hilo.rules import HigherLower
 from solver.questions.states import BOUND, REACHABLE, Count, StateCounts, counted, product
 
 
-def state_counts(game: HigherLower) -> StateCounts:
+def state_counts(game: HigherLower) -> StateCounts | None:
+    """None where the generating functions do not know the rules: the states must then be listed."""
+    if game.jokers or game.same or game.ties == "higher":
+        return None
     rounds = counts.states_by_round(game)
     kind = REACHABLE if counts.all_reachable(game) else BOUND
     total = counts.total(rounds)
@@ -23,7 +26,7 @@ def state_counts(game: HigherLower) -> StateCounts:
 
 
 def _deals(game: HigherLower) -> int | None:
-    cards, turned = game.cards, counts.most_turned(game)
+    cards, turned = game.cards, game.most_turned
     if turned is None:
         return None
     if game.replace == "none":

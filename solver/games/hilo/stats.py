@@ -8,15 +8,17 @@ from functools import cache
 from typing import Any
 
 from solver.base.number import Number
-from solver.engine.general import GeneralEngine, Reached
-from solver.games.hilo.kernel.calls import Calls
-from solver.games.hilo.rules import HigherLower, Position
+from solver.engine.face import Engine
+from solver.games.hilo.events import RIGHT, Events, follower_of, total
+from solver.games.hilo.opening import turned
+from solver.games.hilo.position import ENDINGS, Position
+from solver.games.hilo.rules import HigherLower
 from solver.model.cards import rank_name
 from solver.model.positions import following
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 
-ENDINGS = ("win", "wrong call", "tie")
-Events = dict[tuple[str, int], Fraction]  # (how it ended, or "right" for a right call; the round) -> chance
+MOST_ROUNDS_SHOWN = 6  # with a column each
+Groups = dict[int, dict[Position, Fraction]]  # by the rank of a card, the chance of each start
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Round:
     win: Number
     wrong_call: Number
     tie: Number
+    stop: Number  # for the prize of this round
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Outcomes:
     right_calls: Number  # expected
     survived: tuple[Number, ...]  # the chance to survive exactly 0, 1, 2... rounds
     mean_survived: Number
+    stop: Number
 
 
 @dataclass(frozen=True)
@@ -54,35 +58,42 @@ class HigherLowerStats(Result):
     starting_cards: tuple[Outcomes, ...]  # the card showing at the first call
 
     def tables(self) -> list[Table]:
-        rounds = [
-            (str(r.round), *map(percent, (r.right_call, r.win, r.wrong_call, r.tie))) for r in self.rounds
-        ]
-        rounds.append(
-            ("all", "", *map(percent, (self.overall.win, self.overall.wrong_call, self.overall.tie)))
-        )
-        tables = [
-            Table(self.title(), ("Round", "Right call", "Win", "Out: wrong call", "Out: tie"), rounds),
-            self._by_card("By first card", self.first_cards),
-        ]
+        tables = [self._by_round(), self._by_card("By first card", self.first_cards)]
         if self.starting_cards != self.first_cards:
             tables.append(self._by_card("By starting card, after any swap", self.starting_cards))
         return [*tables, Table(notes=[*tie_note(self.strategy), exactness([self.overall.win])])]
 
+    def _by_round(self) -> Table:
+        endings = {"Win": "win", "Out: wrong call": "wrong_call", "Out: tie": "tie"}
+        if self.game.prizes:
+            endings["Stop after it"] = "stop"
+
+        def chances(each: Round | Outcomes) -> list[str]:
+            return [percent(getattr(each, ending)) for ending in endings.values()]
+
+        rows = [[str(each.round), percent(each.right_call), *chances(each)] for each in self.rounds]
+        rows.append(["all", "", *chances(self.overall)])
+        return Table(self.title(), ("Round", "Right call", *endings), rows)
+
     def _by_card(self, title: str, cards: Sequence[Outcomes]) -> Table:
-        scoring, short = self.game.goal == "score", len(self.overall.survived) <= 7
-        columns = ["Card", "Chance", *(["Right calls"] if scoring else ["Win", "Out: tie", "Rounds"])]
-        columns += [str(count) for count in range(len(self.overall.survived)) if short and not scoring]
-        rows = []
-        for each in (*cards, self.overall):
-            row = [percent(each.win), percent(each.tie), f"{float(each.mean_survived):.3f}"]
-            row += [f"{float(chance):.0%}" for chance in each.survived if short]
-            rows.append(
-                [each.card, percent(each.chance), *([each.right_calls.digits(5)] if scoring else row)]
-            )
-        note = "Rounds is the mean number survived; " + (
-            "then comes the chance of each number." if short else "--json has the chance of each number."
-        )
-        return Table(title, columns, rows, [] if scoring else [note])
+        cards = [*cards, self.overall]
+        columns = {"Card": [each.card for each in cards], "Chance": [percent(each.chance) for each in cards]}
+        if self.game.keeps_score:
+            columns["Right calls"] = [each.right_calls.digits(5) for each in cards]
+        if self.game.goal == "score":
+            return Table(title, list(columns), list(zip(*columns.values(), strict=True)))
+        columns["Win"] = [percent(each.win) for each in cards]
+        if self.game.prizes:
+            columns["Stop"] = [percent(each.stop) for each in cards]
+        columns["Out: tie"] = [percent(each.tie) for each in cards]
+        columns["Rounds"] = [f"{float(each.mean_survived):.3f}" for each in cards]
+        rest = "--json has the chance of each number"
+        if self.game.last_call <= MOST_ROUNDS_SHOWN:
+            rest = "then comes the chance of each number"
+            for count in range(self.game.last_call + 1):
+                columns[str(count)] = [f"{float(each.survived[count]):.0%}" for each in cards]
+        note = f"Rounds is the mean number survived; {rest}."
+        return Table(title, list(columns), list(zip(*columns.values(), strict=True)), [note])
 
     def to_rows(self) -> list[dict[str, Any]]:
         groups = {"overall": [self.overall], "first": self.first_cards, "starting": self.starting_cards}
@@ -91,75 +102,72 @@ class HigherLowerStats(Result):
         ]
 
 
-def by_card(engine: GeneralEngine, game: HigherLower) -> HigherLowerStats:
-    reach = engine.kernel.reach(stakes=False) if isinstance(engine.kernel, Calls) else None
+def by_card(engine: Engine, game: HigherLower) -> HigherLowerStats:
+    follower = follower_of(engine, game)
 
     @cache  # without a swap, first cards are starting cards
-    def events(start: frozenset[tuple[Position, Fraction]]) -> Events:
-        visits, leaves = engine.visits(dict(start)), engine.leaves(dict(start))
-        return _sum([_engine_events(game, visits), reach.events(leaves) if reach and leaves else {}])
+    def events_from(starts: frozenset[tuple[Position, Fraction]]) -> Events:
+        return follower.events(dict(starts))
 
-    first, starting = (
-        defaultdict[int, dict[Position, Fraction]](lambda: defaultdict(Fraction)) for _ in range(2)
-    )
+    def events_by_card(groups: Groups) -> dict[str, Events]:
+        return {rank_name(rank): events_from(frozenset(groups[rank].items())) for rank in sorted(groups)}
+
+    first: Groups = defaultdict(lambda: defaultdict(Fraction))
+    starting: Groups = defaultdict(lambda: defaultdict(Fraction))
     for first_rank, at, chance in _openings(engine, game):
         first[first_rank][at] += chance
         starting[at.showing][at] += chance
-    by_first, by_starting = (
-        {rank_name(rank): events(frozenset(starts.items())) for rank, starts in sorted(group.items())}
-        for group in (first, starting)
+    by_first, by_starting = events_by_card(first), events_by_card(starting)
+    overall = total(by_first.values())
+    return HigherLowerStats(
+        game,
+        engine.strategy.name,
+        overall=_outcomes(game, "any", overall),
+        rounds=tuple(_rounds(overall, follower.right_calls(overall))),
+        first_cards=tuple(_outcomes(game, card, events) for card, events in by_first.items()),
+        starting_cards=tuple(_outcomes(game, card, events) for card, events in by_starting.items()),
     )
-    total = _sum(list(by_first.values()))
-    rounds = [
-        Round(number, *(Number.exact(total.get((event, number), 0)) for event in ("right", *ENDINGS)))
-        for number in range(not total.get(("win", 0)), game.last_call + 1)
-    ]
-    cards = (tuple(_outcomes(game, *pair) for pair in group.items()) for group in (by_first, by_starting))
-    return HigherLowerStats(game, engine.strategy.name, _outcomes(game, "any", total), tuple(rounds), *cards)
 
 
-def _openings(engine: GeneralEngine, game: HigherLower) -> Iterator[tuple[int, Position, Fraction]]:
+def _openings(engine: Engine, game: HigherLower) -> Iterator[tuple[int, Position, Fraction]]:
     """Each (first card, position, chance) once the first swap is settled."""
     if engine.strategy.optimal:
         engine.value()  # in one sweep
-    for dealt, chance in _turned(game, game.start()):
+    for dealt, chance in turned(game, game.start()):
         if dealt.phase != "offer":
             yield dealt.showing, dealt, chance
             continue
         for move, share in engine.plays(dealt).items():
             at = following(game, dealt)[move]
-            for after, odds in _turned(game, at) if move == "swap" else [(at, Fraction(1))]:
+            for after, odds in turned(game, at) if move == "swap" else [(at, Fraction(1))]:
                 yield dealt.showing, after, chance * share * odds
 
 
-def _turned(game: HigherLower, at: Position) -> list[tuple[Position, Fraction]]:
-    return [(to, Fraction(at.unseen[to.showing - 1], sum(at.unseen))) for to in following(game, at).values()]
-
-
-def _engine_events(game: HigherLower, visits: Sequence[Reached]) -> Events:
-    found: Events = defaultdict(Fraction)
-    for at, count, _ in visits:
-        if at.phase in ENDINGS:
-            found[at.phase, at.calls] += count
-        elif at.phase in ("higher", "lower"):
-            right = at.above if at.phase == "higher" else at.below
-            right += at.unseen[at.showing - 1] * (game.ties == "win")
-            found["right", at.calls + 1] += count * Fraction(right, sum(at.unseen))
-    return found
-
-
-def _sum(parts: Sequence[Events]) -> Events:
-    return {key: Fraction(sum(part.get(key, 0) for part in parts)) for key in set().union(*parts)}
+def _rounds(events: Events, right_calls: list[Fraction]) -> Iterator[Round]:
+    first = 0 if events.get(("win", 0)) else 1  # a swap can take the last card before any call
+    for number in range(first, len(right_calls)):
+        endings = (Number.exact(events.get((ending, number), 0)) for ending in ENDINGS)
+        yield Round(number, Number.exact(right_calls[number]), *endings)
 
 
 def _outcomes(game: HigherLower, card: str, events: Events) -> Outcomes:
-    totals, survived = dict.fromkeys((*ENDINGS, "right"), Fraction()), [Fraction()] * (game.last_call + 1)
+    totals = dict.fromkeys((*ENDINGS, RIGHT), Fraction())
+    survived = [Fraction()] * (game.last_call + 1)
     for (event, number), chance in events.items():
         totals[event] += chance
         if event in ENDINGS:
-            survived[number - (event != "win")] += chance
+            survived[number if event in ("win", "stop") else number - 1] += chance
     chance = sum(survived, Fraction())
-    win, wrong_call, tie, right = (Number.exact(total / chance) for total in totals.values())
+    given = {event: Number.exact(part / chance) for event, part in totals.items()}
     spread = tuple(Number.exact(part / chance) for part in survived)
-    mean = Number.sum(part * count for count, part in enumerate(spread))
-    return Outcomes(card, Number.exact(chance), win, wrong_call, tie, right, spread, mean)
+    return Outcomes(
+        card=card,
+        chance=Number.exact(chance),
+        win=given["win"],
+        wrong_call=given["wrong call"],
+        tie=given["tie"],
+        right_calls=given[RIGHT],
+        survived=spread,
+        mean_survived=Number.sum(part * count for count, part in enumerate(spread)),
+        stop=given["stop"],
+    )

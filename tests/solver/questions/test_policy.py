@@ -85,8 +85,9 @@ def test_the_pocket_rule_is_the_best_of_all_such_rules(seed):
         subsets if 1 in game.swap_before else subsets[:1],
         subsets if game.aces == "choose" else subsets[:1],
     )
-    rules = [Threshold(*rule) for rule in product(range(4), swaps, aces)]
     pocket = best_play(game).pocket
+    later = pocket.strategy(game).choose.later_swaps
+    rules = [Threshold(*rule, later) for rule in product(range(4), swaps, aces)]
     assert pocket.value.fraction == max(solve(game, rule).value.fraction for rule in rules)
     assert pocket.value == solve(game, pocket.strategy(game)).value
 

@@ -1,16 +1,19 @@
 """The kernel as the general engine sees it: the engine plays the opening, and asks here for the rest."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from solver.base.errors import HistoryError
 from solver.base.settings import Settings
 from solver.games.hilo import strategies
-from solver.games.hilo.kernel.lanes import BEST, COUNTING, LARGER_SIDE, RANDOM, THRESHOLD
-from solver.games.hilo.kernel.plan import INSTEAD, Plan, Start, opening
-from solver.games.hilo.rules import HigherLower, Position
+from solver.games.hilo.kernel.codes import BEST, COUNTING, LARGER_SIDE, RANDOM, THRESHOLD
+from solver.games.hilo.kernel.lanes import Lanes
+from solver.games.hilo.kernel.plan import INSTEAD, Band, Plan, Play, Start, opening
+from solver.games.hilo.position import Position
+from solver.games.hilo.rules import HigherLower
 from solver.model.game import title_of
 from solver.model.strategy import Strategy
 
@@ -20,31 +23,39 @@ if TYPE_CHECKING:
 MOST_CARDS = 2**30  # a limb needs room to be multiplied by them
 
 
-def play_of(game: HigherLower, strategy: Strategy) -> int | None:
-    """How the kernel plays a strategy after the opening, if it can."""
-    if game.replace != "none" or game.cards > MOST_CARDS:
-        return None
-    if game.jokers or game.same or game.prizes or game.ties == "higher" or game.goal == "streak":
-        return None
-    if isinstance(strategy.choose, strategies.Threshold) and strategy.choose.coin:
-        return None
-    if strategy.optimal:
-        return BEST
-    kinds: Mapping[object, int] = {
-        strategies.counting: COUNTING,
-        strategies.random: RANDOM,
-        strategies.Threshold: THRESHOLD,
-        strategies.LargerSide: LARGER_SIDE,
-    }
+def style_of(game: HigherLower, strategy: Strategy) -> int | None:
+    """How the kernel plays a strategy after the opening, if it can. It knows no jokers, and no third move."""
     choose = strategy.choose
-    return next((play for kind, play in kinds.items() if kind is choose or kind is type(choose)), None)
+    if game.replace != "none" or game.jokers or game.cards > MOST_CARDS:
+        return None
+    if strategy.optimal or type(choose) is strategies.LargerSide:
+        if game.same or game.prizes:
+            return None
+        return BEST if strategy.optimal else LARGER_SIDE
+    if type(choose) is strategies.Threshold:
+        return THRESHOLD
+    if choose is strategies.counting:
+        return COUNTING
+    return RANDOM if choose is strategies.random else None
+
+
+def play_of(game: HigherLower, strategy: Strategy) -> Play:
+    style, choose = style_of(game, strategy), strategy.choose
+    assert style is not None
+    if not isinstance(choose, strategies.Threshold):
+        return Play.of_style(game, style, offer=0 if style == RANDOM else 1)
+    signs = [(choose.sign(game, p), -1 if p in choose.later_swaps else 1) for p in range(game.ranks)]
+    bands = tuple(Band(len(list(ranks)), call, offer) for (call, offer), ranks in groupby(signs))
+    tosses = any(band.call == 0 for band in bands)
+    in_a_mirror = tuple(band._replace(call=-band.call) for band in reversed(bands))
+    # `simple` keeps mirror images apart even where it could merge them, as its mistakes are listed that way.
+    return Play(style, bands, tosses and bands == in_a_mirror and game.ties != "higher", tosses)
 
 
 @dataclass
 class Calls:
     game: HigherLower
-    strategy: Strategy
-    play: int
+    play: Play
     settings: Settings
     states: int = 0  # solved so far
 
@@ -64,26 +75,23 @@ class Calls:
         self.states += sum(map(plan.states, plan.lanes))
         from solver.games.hilo.kernel.sweep import Sweep
 
-        values = Sweep(plan, self.settings).values(self.play, states)
+        values = Sweep(plan, self.settings).values(states)
         return [at.score + value for at, value in zip(states, values, strict=True)]
 
     def checked_plan(self, starts: Iterable[Start], kept: int = 0) -> Plan:
         """A backward sweep that keeps `kept` bytes of every state, if it fits."""
-        plan = self._plan(starts, self.play == COUNTING, True)
+        plan = Plan(Lanes(self.game), starts, self.play)
         self.settings.require(plan.bytes(kept), title_of(self.game), INSTEAD)
         return plan
 
-    def reach(self, stakes: bool) -> "Reach":
-        """Ready to sweep forward: with what is at stake in each decision, or else telling rounds apart."""
+    def reach_by_round(self, tell_scores: bool = False) -> "Reach":
+        return self._reach(Lanes(self.game, tell_rounds=True, tell_scores=tell_scores), with_costs=False)
+
+    def reach_with_costs(self) -> "Reach":
+        return self._reach(Lanes(self.game), with_costs=True)
+
+    def _reach(self, rules: Lanes, with_costs: bool) -> "Reach":
         from solver.games.hilo.kernel.reach import Reach
 
-        return Reach(self._plan(opening(self.game), False, stakes), self.play, self.settings, stakes)
-
-    def _plan(self, starts: Iterable[Start], coins: bool, merge: bool) -> Plan:
-        choose = self.strategy.choose
-        low = (
-            sum(choose.sign(self.game, p) > 0 for p in range(self.game.ranks))
-            if isinstance(choose, strategies.Threshold)
-            else None
-        )
-        return Plan(self.game, list(starts), low, coins, merge)
+        play = self.play._replace(tosses=False)  # only optimal play is swept backward
+        return Reach(Plan(rules, opening(self.game), play, one_scale=with_costs), self.settings, with_costs)

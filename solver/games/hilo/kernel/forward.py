@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from solver.games.hilo.kernel.backward import Record, Turn, fixed_lean
-from solver.games.hilo.kernel.decks import Deck, list_states, seek
-from solver.games.hilo.kernel.lanes import BEST, LARGER_SIDE, RANDOM, RIGHT, SWAP, TIE, WRONG
+from solver.games.hilo.kernel.backward import Record, Turn, fixed_call, tied_digits
+from solver.games.hilo.kernel.codes import BEST, LARGER_SIDE, RIGHT, SWAP, TIE, WRONG
+from solver.games.hilo.kernel.decks import Deck, list_states, row_of, seek
 from solver.native.compiled import Array, helper, kernel
 
 
@@ -14,84 +14,103 @@ class Flow(NamedTuple):
     choices: int  # 2 where a swap may be offered before the call, else 1
     reach: Array  # [cell, lane, limb]
     below: Array  # the same for the next layer
-    best: Record  # each stake is replaced by what the decision costs
-    met: Array  # [cell, lane]: the reach of each decision as a float, if there are stakes
+    best: Record  # each difference is replaced by what the decision costs
+    met: Array  # [cell, lane]: the reach of each decision as a float, if there are differences
     unit: Array  # [limb]: its worth in `met`
 
 
+class Work(NamedTuple):
+    """One thread's sums."""
+
+    held: Array  # [lane, limb]: the deals at the state in hand
+    steps: Array  # [lane below, limb, digit]: the change from one digit to the next in the deals sent on
+    tally: Array  # [lane, outcome, limb]: all the deals that have gone each way
+
+
 @kernel
-def spread(flow: Flow, deck: Deck, held: Array, steps: Array, tally: Array, start: int, stop: int) -> None:
-    """Fills `tally[lane, outcome, limb]`, with `held[lane, limb]` and `steps[lane below, limb, rank]`."""
+def spread(flow: Flow, deck: Deck, work: Work, start: int, stop: int) -> None:
     turn, length = flow.turn, 0
     for number in range(start, stop):
-        row = turn.layer.row[number] if turn.automaton.low < 0 else number
-        if row < 0:
+        row, side = row_of(turn.layer, number)
+        if side < 0:
             continue
         length = seek(turn.automaton, deck, length, number)
-        for state in range(list_states(turn.automaton, turn.above, deck, length)):
-            cell, twin = deck.cell[state], deck.twin[state]
-            for lane in range(len(held)):
-                for limb in range(held.shape[1]):
-                    deals = flow.reach[cell, lane, limb] + flow.reach[twin, lane, limb] * (twin != cell)
-                    held[lane, limb] = deals * (1 if turn.keep[lane] >= 0 else flow.choices)
-            for lane in range(len(held) - 1, -1, -1):  # an offer comes before the call that keeping leads to
-                _decide(flow, deck, length, state, lane, held, steps, tally)
-        for lane in range(len(tally)):
-            for outcome in range(tally.shape[1]):
-                _carry(tally[lane, outcome], turn.bits)
-        for lane in range(len(steps)):
-            _write_row(flow.below[row * turn.layer.cells :, lane], deck, length, steps[lane], turn.bits)
+        for state in range(list_states(turn.automaton, turn.above, deck, length, side)):
+            if _hold(flow, deck.cell[state], deck.twin[state], work.held):
+                for lane in range(len(work.held) - 1, -1, -1):  # an offer comes before the call after keeping
+                    _decide(flow, deck, length, state, lane, work)
+            elif len(flow.met):
+                for lane in range(len(work.held)):
+                    flow.best.difference[deck.cell[state], lane] = 0
+        for lane in range(len(work.tally)):
+            for outcome in range(work.tally.shape[1]):
+                _carry(work.tally[lane, outcome], turn.bits)
+        for lane in range(len(work.steps)):
+            _write_row(flow.below[row * turn.layer.cells :, lane], deck, length, work.steps[lane], turn.bits)
 
 
 @helper
-def _decide(
-    flow: Flow, deck: Deck, length: int, state: int, lane: int, held: Array, steps: Array, tally: Array
-) -> None:
+def _hold(flow: Flow, cell: int, twin: int, held: Array) -> bool:
+    """Take up the deals that reach a state, and say whether there are any."""
+    reached = 0
+    for lane in range(len(held)):
+        for limb in range(held.shape[1]):
+            deals = flow.reach[cell, lane, limb]
+            if twin != cell:
+                deals += flow.reach[twin, lane, limb]
+            held[lane, limb] = deals if flow.turn.keep[lane] >= 0 else deals * flow.choices
+            reached |= deals
+    return reached != 0
+
+
+@helper
+def _decide(flow: Flow, deck: Deck, length: int, state: int, lane: int, work: Work) -> None:
     turn, cell, place, keep = flow.turn, deck.cell[state], deck.place[state], flow.turn.keep[lane]
-    best = flow.best.lean[cell, lane] * (1 if keep >= 0 else deck.way[state]) if len(flow.best.lean) else 0
-    lean = int(turn.play != RANDOM) if keep >= 0 else fixed_lean(turn, deck, length, place)
-    if turn.play == BEST or (turn.play == LARGER_SIDE and (keep >= 0 or not lean)):
-        lean = best
-    low, high, met = place >> 1, (place + 1) >> 1, 0.0
-    for limb in range(held.shape[1]):
-        first, second = (1 + lean) * held[lane, limb], (1 - lean) * held[lane, limb]
-        met += held[lane, limb] * flow.unit[limb]
+    best = flow.best.sign[cell, lane] * (1 if keep >= 0 else deck.way[state]) if len(flow.best.sign) else 0
+    sign = turn.offer[deck.band[place >> 1]] if keep >= 0 else fixed_call(turn, deck, length, place)
+    if turn.style == BEST or (turn.style == LARGER_SIDE and (keep >= 0 or not sign)):
+        sign = best
+    low, high = tied_digits(turn, place)
+    met = 0.0
+    for limb in range(work.held.shape[1]):
+        deals = work.held[lane, limb]
+        first, second = (1 + sign) * deals, (1 - sign) * deals
+        met += deals * flow.unit[limb]
         if keep >= 0:
-            held[keep, limb] += first
-            _send(flow, deck, lane, SWAP, limb, 2 * second, 0, length, steps, tally)
-        elif first or second:
-            _send(flow, deck, lane, RIGHT, limb, first, high, length, steps, tally)
-            _send(flow, deck, lane, WRONG, limb, first, 0, low, steps, tally)
-            _send(flow, deck, lane, RIGHT, limb, second, 0, low, steps, tally)
-            _send(flow, deck, lane, WRONG, limb, second, high, length, steps, tally)
-            _send(flow, deck, lane, TIE, limb, first + second, low, high, steps, tally)
+            work.held[keep, limb] += first
+            _send(flow, deck, work, lane, SWAP, limb, 2 * second, 0, length)
+        elif deals:
+            _send(flow, deck, work, lane, RIGHT, limb, first, high, length)
+            _send(flow, deck, work, lane, WRONG, limb, first, 0, low)
+            _send(flow, deck, work, lane, RIGHT, limb, second, 0, low)
+            _send(flow, deck, work, lane, WRONG, limb, second, high, length)
+            _send(flow, deck, work, lane, TIE, limb, first + second, low, high)
     if len(flow.met):
         flow.met[cell, lane] = met if keep >= 0 else met / flow.choices
-        flow.best.stake[cell, lane] *= flow.met[cell, lane] * (1 - lean * best) / 2
+        flow.best.difference[cell, lane] *= flow.met[cell, lane] * (1 - sign * best) / 2
 
 
 @helper
 def _send(
-    flow: Flow, deck: Deck, lane: int, outcome: int, limb: int, deals: int, low: int, high: int, steps: Array,
-    tally: Array,
-) -> None:  # fmt: skip
-    """Send deals on with each card of the ranks from `low` up to `high`, as a step up and a step down."""
-    tally[lane, outcome, limb] += deals * (deck.under[high] - deck.under[low])
+    flow: Flow, deck: Deck, work: Work, lane: int, outcome: int, limb: int, deals: int, low: int, high: int
+) -> None:
+    """Send deals on with each card of the digits from `low` up to `high`, as a step up and a step down."""
+    work.tally[lane, outcome, limb] += deals * (deck.under[high] - deck.under[low])
     if flow.leads[lane, outcome] >= 0:
-        steps[flow.leads[lane, outcome], limb, low] += deals
-        steps[flow.leads[lane, outcome], limb, high] -= deals
+        work.steps[flow.leads[lane, outcome], limb, low] += deals
+        work.steps[flow.leads[lane, outcome], limb, high] -= deals
 
 
 @helper
 def _write_row(cells: Array, deck: Deck, length: int, steps: Array, bits: int) -> None:
     for limb in range(len(steps)):
         deals = 0
-        for rank in range(length):
-            deals, steps[limb, rank] = deals + steps[limb, rank], 0
-            cells[rank, limb] = deals * (deck.under[rank + 1] - deck.under[rank])
+        for at in range(length):
+            deals, steps[limb, at] = deals + steps[limb, at], 0
+            cells[at, limb] = deals * (deck.under[at + 1] - deck.under[at])
         steps[limb, length] = 0
-    for rank in range(length):
-        _carry(cells[rank], bits)
+    for at in range(length):
+        _carry(cells[at], bits)
 
 
 @helper

@@ -1,20 +1,40 @@
 """The layers and lanes that a sweep from some positions must cover, and the memory that it takes."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
-from solver.base.errors import TooLargeError
-from solver.base.settings import Settings
-from solver.games.hilo.kernel.lanes import Lane, lane_of, reachable
+from solver.games.hilo.kernel.codes import BEST, COUNTING, OUTCOMES
+from solver.games.hilo.kernel.lanes import Lane, Lanes
 from solver.games.hilo.kernel.words import Words
-from solver.games.hilo.rules import HigherLower, Position
-from solver.model.game import title_of
+from solver.games.hilo.position import Position
+from solver.games.hilo.rules import HigherLower
 from solver.native.limbs import limb_bits, limbs_for
 
 INSTEAD = "fewer --rounds, --ranks or --suits, or simulate"
-MOST_TURNED = 5000
+
+
+class Band(NamedTuple):
+    ranks: int
+    call: int = 0  # the sign of a threshold strategy's call
+    offer: int = 1  # the sign of any fixed strategy's answer to a swap
+
+
+class Play(NamedTuple):
+    """A strategy as the kernels know it."""
+
+    style: int
+    bands: tuple[Band, ...]
+    mirrors: bool  # whether mirror images share a row
+    tosses: bool = False  # whether the backward sweep must leave room for coins
+
+    @staticmethod
+    def of_style(game: HigherLower, style: int = BEST, offer: int = 1) -> "Play":
+        """One that does not tell ranks apart."""
+        return Play(style, (Band(game.ranks, offer=offer),), game.ties != "higher", style == COUNTING)
 
 
 def lane_at(at: Position) -> tuple[int, Lane]:
@@ -31,7 +51,7 @@ class Start:
 
     @staticmethod
     def of(game: HigherLower, at: Position) -> "Start":
-        return Start(*lane_at(at), sum(count < game.suits for count in at.unseen))
+        return Start(*lane_at(at), game.ranks - at.unseen.count(game.suits))
 
 
 def opening(game: HigherLower) -> list[Start]:
@@ -40,70 +60,78 @@ def opening(game: HigherLower) -> list[Start]:
     return [Start(game.cards - gone, Lane(0, game.lives, False), gone) for gone in turned]
 
 
-def refuse_huge(game: HigherLower, settings: Settings, sweeps: bool = True) -> None:
-    """Refuse by cheap lower bounds, so that nothing huge is even counted: the opening, then the sweep."""
-    positions = game.ranks ** (1 + (1 in game.swap_before)) * (3 if game.aces == "choose" else 1)
-    settings.require(positions * (8 * game.ranks + 400), title_of(game), INSTEAD, at_least=True)
-    if 2 * game.last_call > settings.max_states and (game.replace != "none" or not sweeps):
-        limit = f"more than {settings.max_states:,} states, the limit of the general engine (--max-states)"
-        raise TooLargeError(f"{title_of(game)} has {limit}")
-    if game.replace != "none" or not sweeps:
-        return
-    turned = min(game.last_call * (game.suits if game.ties == "push" else 1), game.cards - 1)
-    for ranks in range(1, min(game.ranks, game.last_call, 64) + 1 if game.suits > 1 else 0):
-        decks = math.comb(game.ranks, ranks) * min(game.suits - 1, (turned - 1) // ranks) ** ranks
-        settings.require(decks // turned * 4 * game.ranks, title_of(game), INSTEAD, at_least=True)
-    if turned > MOST_TURNED:
-        limit = f"can turn more than {MOST_TURNED:,} cards, the solver's limit"
-        raise TooLargeError(f"{title_of(game)} {limit}; try {INSTEAD}")
-
-
 class Plan:
-    def __init__(
-        self, game: HigherLower, starts: Sequence[Start], low: int | None, coins: bool, merge: bool = True
-    ) -> None:
-        """`low` places a threshold's marker; `merge` lets lanes forget what round it is."""
-        self.game, self.low, self.merge = game, low, merge
-        touched = game.ranks
+    """Layers are known by `n`, their unseen cards, and run from `bottom` up to `top`."""
+
+    def __init__(self, rules: Lanes, starts: Iterable[Start], play: Play, one_scale: bool = False) -> None:
+        """With `one_scale`, a certainty counts as the same number of deals all through a layer."""
+        game, starts = rules.game, list(starts)
+        self.game, self.rules, self.play = game, rules, play
+        self.touched = game.ranks
         if game.ties == "push" and game.suits > 1:  # ties run deep, but bring in no new rank
-            touched = min(touched, max(_most_touched(game, start) for start in starts))
-        least = max(1, game.cards - touched * game.suits)
+            self.touched = min(game.ranks, max(_most_touched(game, start) for start in starts))
         self._starts = [(start.unseen, start.lane) for start in starts]
-        self.lanes = reachable(game, self._starts, least, merge)
+        self.lanes = rules.reachable(self._starts, least=max(1, game.cards - self.touched * game.suits))
         self.top, self.bottom = max(self.lanes), min(self.lanes)
-        self.words = Words(game.ranks, game.suits, range(self.bottom, self.top + 2), touched, low)
-        self.bits, self.deals = limb_bits(4 * game.cards), {self.bottom - 1: 1}
-        for n in range(self.bottom, self.top + 1):  # what a certain win counts as
-            self.deals[n] = self.deals[n - 1] * n * (2 if coins else 1)
+        sizes = range(self.bottom, self.top + 2)
+        self.words = Words([band.ranks for band in play.bands], game.suits, sizes, self.touched)
+
+        # If only the last card pays, a deal may be an order of ranks rather than of cards: far fewer.
+        self.by_rank = not one_scale and self.bottom == 1 and not self._pays_early()
+        self.bits = limb_bits(4 * (game.ranks if self.by_rank else game.cards))
+        self.deals = {self.bottom - 1: math.lcm(*(prize.denominator for prize in game.prizes))}
+        for n in range(self.bottom, self.top + 1):  # what a payoff of 1 counts as, in orders of cards
+            self.deals[n] = self.deals[n - 1] * n * (2 if play.tosses else 1)
+
+    def _pays_early(self) -> bool:
+        early = ((n, lane) for n, lanes in self.lanes.items() if n > 1 for lane in lanes)
+        return any(self.rules.lead(n, lane, outcome).pays for n, lane in early for outcome in OUTCOMES)
+
+    def certainty(self, unseen: Iterable[int]) -> int:
+        """What a payoff of 1 counts as, with these counts of each rank unseen."""
+        counts = list(unseen)
+        alike = math.prod(map(math.factorial, counts)) if self.by_rank else 1
+        return self.deals[sum(counts)] // alike
 
     @cached_property
     def unmerged_lanes(self) -> dict[int, list[Lane]]:
         """Each with its calls made. After swaps or pushes, the cards gone do not tell them."""
-        return reachable(self.game, self._starts, self.bottom, False)
+        return replace(self.rules, tell_rounds=True).reachable(self._starts, self.bottom)
 
     def lane_number(self, unseen: int, lane: Lane) -> int:
-        return self.lanes[unseen].index(lane_of(self.game, unseen, lane, self.merge))
+        return self.lanes[unseen].index(self.rules.merged(unseen, lane))
 
     def limbs(self, n: int) -> int:
-        return limbs_for(self.deals[n] * (self.game.last_call if self.game.goal == "score" else 1), self.bits)
+        game = self.game
+        each, over = divmod(n, game.ranks)
+        evenest = [each + 1] * over + [each] * (game.ranks - over)  # the deck with the most orders
+        top_payoff = game.last_call if game.keeps_score else math.ceil(max(game.prizes, default=1))
+        return limbs_for(self.certainty(evenest) * top_payoff, self.bits)
 
     def row_cells(self, cards: int) -> int:
-        return min(cards, self.game.ranks) + (self.low is not None)
+        return min(cards, self.game.ranks) + len(self.play.bands) - 1
 
     def states(self, n: int) -> int:
         """The cells of the states with `n` unseen cards, but for a few decks that mirror themselves."""
-        rows = -(-self.words.decks(n + 1) // (2 if self.low is None else 1))
+        decks = self.words.decks(n + 1)
+        rows = (decks + 1) // 2 if self.play.mirrors else decks
         return rows * self.row_cells(n + 1) * len(self.lanes.get(n, ()))
 
-    def bytes(self, kept: int, forward: dict[int, int] | None = None) -> int:
-        """The peak of the backward sweep with `kept` bytes a state, or of a forward one with those bytes."""
-        peak = held = below = 0
-        for n in range(self.bottom, self.top + 1):
-            held += self.states(n) * kept + 4 * self.words.decks(n + 1) * (self.low is None)
-            values = self.states(n) * self.limbs(n) * 8
-            peak, below = max(peak, held + below + values), values
-        layers = [self.states(n) * size for n, size in (forward or {}).items()]
-        return max(peak, held + max(map(sum, zip(layers, [*layers[1:], 0], strict=False)), default=0))
+    def most_limbs(self) -> int:
+        """In the values of any two neighbouring layers."""
+        return _most_of_neighbours({n: self.states(n) * self.limbs(n) for n in self.lanes})
+
+    def bytes(self, kept: int = 0, forward: Mapping[int, int] | None = None) -> int:
+        """The peak of a backward sweep that keeps `kept` bytes a state, then a forward one of those bytes."""
+        tables = {n: 4 * self.words.decks(n + 1) if self.play.mirrors else 0 for n in self.lanes}
+        held = kept * sum(map(self.states, self.lanes))
+        held += sum(tables.values()) if kept or forward else _most_of_neighbours(tables)
+        reach = _most_of_neighbours({n: self.states(n) * size for n, size in (forward or {}).items()})
+        return held + max(8 * self.most_limbs(), reach)
+
+
+def _most_of_neighbours(sizes: Mapping[int, int]) -> int:
+    return max(map(sum, pairwise([0, *sizes.values(), 0])))
 
 
 def _most_touched(game: HigherLower, start: Start) -> int:

@@ -1,10 +1,12 @@
 """Drives the forward kernel from the positions where the opening ends."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,13 +14,13 @@ from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.costs import Costly, Costs
 from solver.games.hilo.kernel.backward import Record
+from solver.games.hilo.kernel.codes import BEST, OUTCOMES
 from solver.games.hilo.kernel.decks import new_deck
-from solver.games.hilo.kernel.forward import Flow, spread
-from solver.games.hilo.kernel.lanes import BEST, OUTCOMES
+from solver.games.hilo.kernel.forward import Flow, Work, spread
+from solver.games.hilo.kernel.lanes import Lead
 from solver.games.hilo.kernel.plan import INSTEAD, Plan
-from solver.games.hilo.kernel.sweep import Sweep, units
-from solver.games.hilo.rules import Position
-from solver.games.hilo.stats import Events
+from solver.games.hilo.kernel.sweep import Sweep, by_layer, units
+from solver.games.hilo.position import Position
 from solver.model.game import title_of
 from solver.native.compiled import Array
 from solver.native.limbs import from_limbs, limb_bits, limbs_for, to_limbs
@@ -26,45 +28,53 @@ from solver.native.limbs import from_limbs, limb_bits, limbs_for, to_limbs
 NO_RECORD = Record(np.zeros((0, 0), np.int8), np.zeros((0, 0)), np.zeros(0))
 
 
-class Reach:
-    def __init__(self, plan: Plan, play: int, settings: Settings, stakes: bool) -> None:
-        game, self.plan, self.play, self.stakes = plan.game, plan, play, stakes
-        most_lanes, leans = max(map(len, plan.lanes.values())), stakes or play == BEST
-        self.bits = limb_bits(32 * (2 * game.ranks + 3) * most_lanes * game.cards)
-        self.choices = {n: 1 + any(lane.offer for lane in lanes) for n, lanes in plan.lanes.items()}
-        deals = self._deals(4 * game.cards**2)
-        sizes = {n: 8 * limbs_for(deals[n], self.bits) + 8 * stakes for n in plan.lanes}
-        settings.require(plan.bytes(leans + 8 * stakes, sizes), title_of(game), INSTEAD)
-        self.sweep = Sweep(plan, settings)
-        self.best = {n: record for n, _, record in self.sweep.backward(BEST, True, stakes)} if leans else {}
+class Passed(NamedTuple):
+    """A layer that the forward sweep has been through."""
 
-    def events(self, start: Mapping[Position, Fraction]) -> Events:
-        """The chance of each ending, and of a right call, by round."""
-        found: Events = defaultdict(Fraction)
-        for n, _, tally, _ in self._forward(start):
-            for leads, chances in zip(self.sweep.leads(n), tally, strict=True):
+    unseen: int
+    flow: Flow
+    chances: list[list[Fraction]]  # [lane][outcome]
+    deals: int  # what a certainty counts as
+
+
+class Reach:
+    def __init__(self, plan: Plan, settings: Settings, with_costs: bool) -> None:
+        game, self.plan, self.with_costs = plan.game, plan, with_costs
+        most_lanes = max(map(len, plan.lanes.values()))
+        self.bits = limb_bits(32 * (2 * game.ranks + 3) * most_lanes * game.cards)
+        self.choices = {n: 2 if any(lane.offer for lane in lanes) else 1 for n, lanes in plan.lanes.items()}
+        needs_best = with_costs or plan.play.style == BEST
+        floats = 8 if with_costs else 0  # bytes a state, in each sweep
+        deals = self._deals(4 * game.cards**2)
+        sizes = {n: 8 * limbs_for(deals[n], self.bits) + floats for n in plan.lanes}
+        settings.require(plan.bytes(int(needs_best) + floats, sizes), title_of(game), INSTEAD)
+        self.sweep = Sweep(plan, settings)
+        self.best: dict[int, Record] = {}
+        if needs_best:
+            self.best = {n: record for n, _, record in self.sweep.backward(BEST, True, with_costs)}
+
+    def leads(self, start: Mapping[Position, Fraction]) -> Iterator[tuple[Lead, Fraction]]:
+        """All that a card can lead to, and the chance that it does."""
+        for passed in self._forward(start):
+            for leads, chances in zip(self.sweep.leads(passed.unseen), passed.chances, strict=True):
                 for (_, lead), chance in zip(leads, chances, strict=True):
-                    for event in filter(None, (lead.ending, lead.right and "right")):
-                        found[str(event), lead.calls] += chance
-        return found
+                    yield lead, chance
 
     def add_costs(self, start: Mapping[Position, Fraction], costs: Costs, top: int) -> None:
-        """This uses up the stakes, so it can be asked only once."""
+        """This uses up the recorded differences, so it can be asked only once."""
         plan = self.plan
         for n, flow, _, deals in self._forward(start):
-            met, cost = flow.met, self.best.pop(n).stake
+            met, cost = flow.met, self.best.pop(n).difference
             roundings = met.size + flow.reach.shape[2] + plan.limbs(n) + 8
-            as_reach, as_cost = (
-                partial(_number, roundings, out_of) for out_of in ([deals], [deals, plan.deals[n]])
-            )
+            as_reach = partial(_number, roundings, [deals])
+            as_cost = partial(_number, roundings, [deals, plan.deals[n]])
             costs.decisions += as_reach(met.sum())
             costs.costly_decisions += as_reach(met.sum(where=cost > 0))
             costs.charge(plan.game.cards - n, as_cost(cost.sum()))
             for index in costs.contenders(cost.ravel(), top, float(as_cost(1))):
                 cell = divmod(int(index), cost.shape[1])
-                costs.costliest.append(
-                    Costly(self._position(n, *cell), as_reach(met[cell]), as_cost(cost[cell]))
-                )
+                position = self._position(n, *cell)
+                costs.costliest.append(Costly(position, as_reach(met[cell]), as_cost(cost[cell])))
 
     def _deals(self, first: int) -> dict[int, int]:
         """What a certainty counts as in each layer."""
@@ -73,17 +83,11 @@ class Reach:
             deals[n - 1] = deals[n] * n * 2 * choices
         return deals
 
-    def _forward(
-        self, start: Mapping[Position, Fraction]
-    ) -> Iterator[tuple[int, Flow, list[list[Fraction]], int]]:
-        """Each layer, the chance of each [lane][outcome] in it, and what a certainty counts as there."""
-        plan, sweep, bits, chances = self.plan, self.sweep, self.bits, list(start.values())
-        deals = self._deals(math.lcm(*(chance.denominator for chance in chances)))
+    def _forward(self, start: Mapping[Position, Fraction]) -> Iterator[Passed]:
+        plan, sweep, bits, seeds = self.plan, self.sweep, self.bits, by_layer(list(start))
+        deals = self._deals(math.lcm(*(chance.denominator for chance in start.values())))
         limbs = {n: limbs_for(count, bits) for n, count in deals.items()}
-        walk, seeds = (
-            sweep.walk("Following the play", {n: limbs[n] for n in plan.lanes}),
-            sweep.locate([*start]),
-        )
+        walk = sweep.walk("Following the play", {n: limbs[n] for n in plan.lanes})
 
         def zeros(n: int) -> Array:
             size = (sweep.cells(n), len(plan.lanes[n])) if n in plan.lanes else (0, 0)
@@ -92,56 +96,62 @@ class Reach:
         reach = zeros(plan.top)
         for n, lanes in plan.lanes.items():
             arriving = Counter[tuple[int, int]]()
-            for i, cell in seeds[n].items():
-                arriving[cell] += int(chances[i] * deals[n])
+            for at, cell in zip(seeds[n], sweep.locate(n, seeds[n]), strict=True):
+                arriving[cell] += int(start[at] * deals[n])
             for cell, count in arriving.items():
                 reach[cell] = to_limbs(from_limbs(reach[cell], bits) + count, limbs[n], bits)
             leads = np.array([[lane for lane, _ in row] for row in sweep.leads(n)], np.int64)
-            met = np.zeros(reach.shape[:2] if self.stakes else (0, 0))
             flow = Flow(
-                sweep.turn(n, self.play, bits), leads.reshape(-1, len(OUTCOMES)), self.choices[n], reach,
-                zeros(n - 1), self.best.get(n, NO_RECORD), met, units(deals[n], limbs[n], bits),
-            )  # fmt: skip
-            parts = walk.run(partial(_chunk, flow), plan.words.decks(n), sweep.cost(n, limbs[n]))
-            tally = sum(
-                (part.astype(object) for part in parts), np.zeros((len(lanes), len(OUTCOMES), 1), object)
+                turn=sweep.turn(n, plan.play.style, bits),
+                leads=leads.reshape(-1, len(OUTCOMES)),
+                choices=self.choices[n],
+                reach=reach,
+                below=zeros(n - 1),
+                best=self.best.get(n, NO_RECORD),
+                met=np.zeros(reach.shape[:2] if self.with_costs else (0, 0)),
+                unit=units(deals[n], limbs[n], bits),
             )
-            yield (
-                n,
-                flow,
-                [[Fraction(from_limbs(x, bits), deals[n - 1]) for x in row] for row in tally],
-                deals[n],
-            )
+            tally = np.zeros((len(lanes), len(OUTCOMES), limbs[n - 1]), object)
+            for part in walk.run(partial(_chunk, flow), plan.words.decks(n), sweep.cost(n, limbs[n])):
+                tally += part.astype(object)
+            chances = [[Fraction(from_limbs(count, bits), deals[n - 1]) for count in row] for row in tally]
+            yield Passed(n, flow, chances, deals[n])
             reach = flow.below
-            del flow
+            del flow  # or it would hold a third layer
 
     def _position(self, n: int, cell: int, lane_number: int) -> Position:
-        """One of the real positions that a state stands for: its spent ranks are put above the others."""
+        """One of the real positions that a state stands for: spent ranks are put at the top of their band."""
         plan, game, layer = self.plan, self.plan.game, self.sweep.layer(n + 1)
         row, own = divmod(cell, layer.cells)
-        word = plan.words.word(n + 1, row if plan.low is not None else int(np.argmax(layer.row == row)))
+        number = int(np.argmax(layer.rows >> 2 == row)) if plan.play.mirrors else row
+        band_ends = accumulate(band.ranks for band in plan.play.bands)
         counts, place = list[int](), 0
-        for rank, gone in enumerate(word):
+        for at, gone in enumerate([*plan.words.word(n + 1, number), plan.words.marker]):
             if gone == plan.words.marker:
-                counts += [0] * ((plan.low or 0) - len(counts))
+                counts += [0] * (next(band_ends) - len(counts))
+            elif at == own:
+                place = len(counts)
+                counts.append(game.suits - gone - 1)
             else:
-                counts.append(game.suits - gone - (rank == own))
-                place = len(counts) - 1 if rank <= own else place
-        counts += [0] * (game.ranks - len(counts))
-        alike = (lane for lane in plan.unmerged_lanes[n] if plan.lane_number(n, lane) == lane_number)
-        high, (calls, lives, offer) = game.aces == "high", max(alike)
-        return Position(
-            "offer" if offer else "call", tuple(counts[-1:] + counts[:-1] if high else counts),
-            (place + high) % game.ranks + 1, "high" if high else "low", calls, lives, 0,
-        )  # fmt: skip
+                counts.append(game.suits - gone)
+        lane = max(lane for lane in plan.unmerged_lanes[n] if plan.lane_number(n, lane) == lane_number)
+        phase = "offer" if lane.offer else "call"
+        score = lane.calls if game.goal == "streak" and game.lives == 1 else 0
+        if game.aces == "high":
+            unseen, showing = (counts[-1], *counts[:-1]), (place + 1) % game.ranks + 1
+            return Position(phase, unseen, showing, "high", lane.calls, lane.lives, score)
+        return Position(phase, tuple(counts), place + 1, "low", lane.calls, lane.lives, score)
 
 
 def _chunk(flow: Flow, start: int, stop: int) -> Array:
     lanes, limbs = flow.reach.shape[1:]
-    tally = np.zeros((lanes, len(OUTCOMES), flow.below.shape[2]), np.int64)
-    steps = np.zeros((flow.below.shape[1], limbs, flow.turn.layer.cells + 1), np.int64)
-    spread(flow, new_deck(flow.turn.layer), np.zeros((lanes, limbs), np.int64), steps, tally, start, stop)
-    return tally
+    work = Work(
+        held=np.zeros((lanes, limbs), np.int64),
+        steps=np.zeros((flow.below.shape[1], limbs, flow.turn.layer.cells + 1), np.int64),
+        tally=np.zeros((lanes, len(OUTCOMES), flow.below.shape[2]), np.int64),
+    )
+    spread(flow, new_deck(flow.turn.layer), work, start, stop)
+    return work.tally
 
 
 def _number(roundings: int, out_of: list[int], value: float) -> Number:

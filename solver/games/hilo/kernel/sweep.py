@@ -10,10 +10,11 @@ import numpy as np
 
 from solver.base.settings import Settings
 from solver.games.hilo.kernel.backward import Record, Sums, Turn, solve_layer
-from solver.games.hilo.kernel.decks import Layer, automaton_of, find_cells, mark_kept, new_deck
-from solver.games.hilo.kernel.lanes import OUTCOMES, Lead, lead
+from solver.games.hilo.kernel.codes import OUTCOMES
+from solver.games.hilo.kernel.decks import Layer, automaton_of, find_cells, find_mirrors, give_rows, new_deck
+from solver.games.hilo.kernel.lanes import Lead
 from solver.games.hilo.kernel.plan import Plan, lane_at
-from solver.games.hilo.rules import Position
+from solver.games.hilo.position import Position
 from solver.native.compiled import Array
 from solver.native.limbs import from_limbs, to_limbs
 from solver.native.walk import Walk
@@ -29,9 +30,9 @@ def units(most: int, limbs: int, bits: int) -> Array:
 class Sweep:
     def __init__(self, plan: Plan, settings: Settings) -> None:
         self.plan, self.settings = plan, settings
-        self.automaton = automaton_of(plan.words, plan.low)
-        self.margins: dict[int, int] = {}  # by unseen cards, once leans are recorded: see `solve_layer`
-        self._layers: dict[int, tuple[Layer, int]] = {}
+        self.automaton = automaton_of(plan.words)
+        self.margins: dict[int, int] = {}  # by unseen cards, once signs are recorded: see `solve_layer`
+        self._layers: dict[int, tuple[Layer, int]] = {}  # by cards, with its number of rows
 
     def layer(self, cards: int) -> Layer:
         return self._listed(cards)[0]
@@ -41,95 +42,125 @@ class Sweep:
         layer, rows = self._listed(n + 1)
         return rows * layer.cells
 
-    def turn(self, n: int, play: int, bits: int) -> Turn:
-        lanes = self.plan.lanes[n]
+    def turn(self, n: int, style: int, bits: int) -> Turn:
+        lanes, bands = self.plan.lanes[n], self.plan.play.bands
         keep = [lanes.index(lane._replace(offer=False)) if lane.offer else -1 for lane in lanes]
-        return Turn(self.automaton, self.layer(n), self.layer(n + 1), play, np.array(keep, np.int64), bits)
+        return Turn(
+            automaton=self.automaton,
+            layer=self.layer(n),
+            above=self.layer(n + 1),
+            keep=np.array(keep, np.int64),
+            ties_higher=self.plan.game.ties == "higher",
+            style=style,
+            call=np.array([band.call for band in bands]),
+            offer=np.array([band.offer for band in bands]),
+            bits=bits,
+        )
 
     def leads(self, n: int) -> list[list[tuple[int, Lead]]]:
         """At [lane][outcome], the number of the lane that follows, or -1; and what else does."""
         plan = self.plan
         below = {lane: i for i, lane in enumerate(plan.lanes.get(n - 1, ()))}
-        leads = ([lead(plan.game, n, lane, each, plan.merge) for each in OUTCOMES] for lane in plan.lanes[n])
+        leads = ([plan.rules.lead(n, lane, outcome) for outcome in OUTCOMES] for lane in plan.lanes[n])
         return [[(below.get(each.lane, -1) if each.lane else -1, each) for each in row] for row in leads]
 
-    def locate(self, positions: Sequence[Position]) -> dict[int, dict[int, Cell]]:
-        """By unseen cards, and then by their index in `positions`, where some real positions are kept."""
-        by_layer, found = defaultdict(list), defaultdict[int, dict[int, Cell]](dict)
-        for i, at in enumerate(positions):
-            by_layer[sum(at.unseen)].append(i)
-        for n, members in by_layer.items():
-            asked = [(at.unseen, at.showing, at.aces == "high") for at in map(positions.__getitem__, members)]
-            cells, word = np.empty(len(members), np.int64), np.empty(self.plan.game.ranks + 2, np.int64)
-            unseen, showing, high = map(np.array, zip(*asked, strict=True))
-            find_cells(self.automaton, self.layer(n + 1), unseen, showing, high, word, cells)
-            for i, cell in zip(members, cells.tolist(), strict=True):
-                found[n][i] = cell, self.plan.lane_number(*lane_at(positions[i]))
-        return found
+    def locate(self, n: int, positions: Sequence[Position]) -> list[Cell]:
+        """Where some real positions with `n` unseen cards are kept."""
+        if not positions:
+            return []
+        bands = self.plan.play.bands
+        band_of = np.repeat(np.arange(len(bands)), [band.ranks for band in bands])
+        asked = [(at.unseen, at.showing, at.aces == "high") for at in positions]
+        unseen, showing, high = map(np.array, zip(*asked, strict=True))
+        cells = np.empty(len(positions), np.int64)
+        find_cells(self.automaton, self.layer(n + 1), band_of, unseen, showing, high, cells)
+        lanes = (self.plan.lane_number(*lane_at(at)) for at in positions)
+        return list(zip(cells.tolist(), lanes, strict=True))
 
-    def values(self, play: int, positions: Sequence[Position]) -> list[Fraction]:
-        plan, found, wanted = self.plan, {}, self.locate(positions)
-        for n, values, _ in self.backward(play):
-            for i, cell in wanted[n].items():
-                found[i] = Fraction(from_limbs(values[cell], plan.bits), plan.deals[n])
-        return [found[i] for i in range(len(positions))]
+    def values(self, positions: Sequence[Position]) -> list[Fraction]:
+        plan, wanted, found = self.plan, by_layer(positions), {}
+        for n, values, _ in self.backward(plan.play.style):
+            for at, cell in zip(wanted[n], self.locate(n, wanted[n]), strict=True):
+                found[at] = Fraction(from_limbs(values[cell], plan.bits), plan.certainty(at.unseen))
+            del self._layers[n]
+        return [found[at] for at in positions]
 
     def backward(
-        self, play: int, leans: bool = False, stakes: bool = False
+        self, style: int, signs: bool = False, differences: bool = False
     ) -> Iterator[tuple[int, Array, Record]]:
+        """Each layer's values, which last only until the next is asked for, and its record."""
         plan, below = self.plan, np.zeros((0, 0, 0), np.int64)
         walk = self.walk("Solving", {n: plan.limbs(n) for n in plan.lanes})
-
-        def chunk(turn: Turn, sums: Sums, below: Array, values: Array, record: Record, *span: int) -> int:
-            limbs = values.shape[2]
-            running = np.zeros((len(sums.lane), limbs, turn.layer.cells + 1), np.int64)
-            q = np.zeros((2, limbs), np.int64)
-            return solve_layer(turn, sums, below, values, record, new_deck(turn.layer), running, q, *span)
-
+        # Layers take turns at the two ends of one array: fresh memory for each would cost page faults.
+        room = np.empty(plan.most_limbs() * 101 // 100, np.int64)
         for n in range(plan.bottom, plan.top + 1):
-            size, limbs = (self.cells(n), len(plan.lanes[n])), plan.limbs(n)
-            values = np.zeros((*size, limbs), np.int64)
-            lean, stake = np.zeros(size if leans else (0, 0), np.int8), np.zeros(size if stakes else (0, 0))
-            record = Record(lean, stake, units(plan.deals[n], limbs, plan.bits))
-            work = partial(chunk, self.turn(n, play, plan.bits), self._sums(n), below, values, record)
+            states, limbs = (self.cells(n), len(plan.lanes[n])), plan.limbs(n)
+            size = math.prod(states) * limbs
+            if size + below.size > room.size:  # a small game, in which many words mirror themselves
+                room = np.empty(size + below.size, np.int64)
+            values = (room[:size] if n % 2 else room[room.size - size :]).reshape(*states, limbs)
+            if plan.touched < plan.game.ranks:  # some cells then belong to no state, and are still read
+                values.fill(0)
+            record = Record(
+                np.zeros(states if signs else (0, 0), np.int8),
+                np.zeros(states if differences else (0, 0)),
+                units(plan.deals[n], limbs, plan.bits),
+            )
+            work = partial(_chunk, self.turn(n, style, plan.bits), self._sums(n), below, values, record)
             self.margins[n] = max(walk.run(work, plan.words.decks(n), self.cost(n, limbs)))
-            del work  # or it would hold a third layer
             below = values
             yield n, values, record
 
     def cost(self, n: int, limbs: int) -> float:
         """Nanoseconds for a deck: each state is located, and then valued in every lane."""
         ranks = self.plan.row_cells(n)
-        return (
-            ranks * (ranks + len(self.plan.lanes[n]) * (4 + 3 * limbs)) * (1 if self.plan.low is None else 2)
-        )
+        each = ranks * (ranks + len(self.plan.lanes[n]) * (4 + 3 * limbs))
+        return each if self.plan.play.mirrors else 2 * each
 
     def walk(self, task: str, limbs: dict[int, int]) -> Walk:
-        return Walk(
-            self.settings, task, sum(self.plan.words.decks(n) * self.cost(n, limbs[n]) for n in limbs)
-        )
+        total = sum(self.plan.words.decks(n) * self.cost(n, limbs[n]) for n in limbs)
+        return Walk(self.settings, task, total)
 
     def _sums(self, n: int) -> Sums:
-        distinct: dict[tuple[int, bool], int] = {}
-        of = [
-            [distinct.setdefault((lane, to.pays), len(distinct)) for lane, to in row] for row in self.leads(n)
-        ]
-        win = to_limbs(self.plan.deals[n - 1], self.plan.limbs(n), self.plan.bits)
-        lanes, pays = np.array(list(distinct), np.int64).reshape(-1, 2).T
-        return Sums(np.array(of, np.int64).reshape(-1, len(OUTCOMES)), lanes.copy(), np.outer(pays, win))
+        plan, leads = self.plan, self.leads(n)
+        distinct = list(dict.fromkeys((lane, to.pays) for row in leads for lane, to in row))
+        number = {each: i for i, each in enumerate(distinct)}
+        pays = [to_limbs(int(amount * plan.deals[n - 1]), plan.limbs(n), plan.bits) for _, amount in distinct]
+        of = [[number[lane, to.pays] for lane, to in row] for row in leads]
+        return Sums(
+            of=np.array(of, np.int64).reshape(-1, len(OUTCOMES)),
+            lane=np.array([lane for lane, _ in distinct], np.int64),
+            pays=np.array(pays, np.int64).reshape(-1, plan.limbs(n)),
+            most_alike=1 if plan.by_rank else plan.game.suits,
+            coin=2 if plan.play.tosses else 1,
+        )
 
     def _listed(self, cards: int) -> tuple[Layer, int]:
         if cards not in self._layers:
             plan = self.plan
             layer = Layer(plan.words.root[cards], np.zeros(0, np.int32), plan.row_cells(cards))
-            rows = plan.words.decks(cards)
-            if plan.low is None:
-                kept = np.empty(rows, np.bool_)
-                walk = Walk(self.settings, "", 0)
-                walk.run(lambda *span: mark_kept(self.automaton, new_deck(layer), kept, *span), rows, 30)
-                row = kept.cumsum(dtype=np.int32 if rows < 2**31 else np.int64)
-                row *= kept
-                row -= 1
-                layer, rows = layer._replace(row=row), int(np.count_nonzero(kept))
-            self._layers[cards] = layer, rows
+            words = plan.words.decks(cards)
+            self._layers[cards] = self._with_rows(layer, words) if plan.play.mirrors else (layer, words)
         return self._layers[cards]
+
+    def _with_rows(self, layer: Layer, words: int) -> tuple[Layer, int]:
+        most = 4 * max(map(self.plan.words.decks, self.plan.words.root))  # so that all layers have one type
+        layer = layer._replace(rows=np.empty(words, np.int32 if most < 2**31 else np.int64))
+        walk, given = Walk(self.settings, "", 0), np.zeros(1, np.int64)
+        walk.run(lambda *span: find_mirrors(self.automaton, layer, new_deck(layer), *span), words, 50)
+        walk.run(partial(give_rows, layer.rows, given), words, 5, serial=True)
+        return layer, int(given[0])
+
+
+def by_layer(positions: Sequence[Position]) -> dict[int, list[Position]]:
+    layers = defaultdict(list)
+    for at in positions:
+        layers[sum(at.unseen)].append(at)
+    return layers
+
+
+def _chunk(turn: Turn, sums: Sums, below: Array, values: Array, record: Record, start: int, stop: int) -> int:
+    limbs, deck = values.shape[2], new_deck(turn.layer)
+    running = np.zeros((len(sums.lane), limbs, turn.layer.cells + 1), np.int64)
+    q = np.zeros((2, limbs, len(deck.place)), np.int64)
+    return solve_layer(turn, sums, below, values, record, deck, running, q, start, stop)

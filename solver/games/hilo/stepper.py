@@ -1,0 +1,85 @@
+"""The steps of the deck-free rules, between positions that hold the unseen cards and the score."""
+
+from collections.abc import Hashable, Mapping
+from functools import lru_cache
+
+from solver.games.hilo.deck_rules import DeckRules
+from solver.games.hilo.position import TURNING, Position, Situation
+from solver.model.steps import Decision, Draw, End, Step
+
+MOST_REMEMBERED = 200_000  # moves and cards whose effect is kept
+Effect = tuple[str, str, int, str, int, int, int]  # a move or card; phase, showing, aces, calls, lives, score
+_new = tuple.__new__  # twice as fast as calling Position
+
+
+class Stepper:
+    """This is the general engine's inner loop, so the rules are asked only once about each situation."""
+
+    def __init__(self, rules: DeckRules) -> None:
+        self.rules = rules
+        self._remembered: dict[Hashable, list[Effect] | End] = {}
+
+    def step(self, at: Position) -> Step:
+        phase, unseen, showing, aces, calls, lives, score, jokers = at
+        turning = phase in TURNING
+        last_card = turning and sum(unseen) + jokers == 1 and self.rules.replace == "none"
+        key = phase, showing, aces, calls, lives, score, last_card
+        effects = self._remembered.get(key) or self._remember(key, at, last_card)
+        if isinstance(effects, End):
+            return effects
+        if turning:
+            return self._draw(effects, unseen, jokers)
+        moves = {}
+        for move, phase, showing, aces, calls, lives, score in effects:
+            moves[move] = _new(Position, (phase, unseen, showing, aces, calls, lives, score, jokers))
+        return Decision(moves)
+
+    def _draw(self, effects: list[Effect], unseen: tuple[int, ...], jokers: int) -> Draw:
+        if self.rules.replace == "none":
+            decks = _each_less_one(unseen)
+        elif self.rules.replace == "previous":
+            decks = _each_less_one((self.rules.suits,) * self.rules.ranks)
+        else:
+            decks = [unseen] * self.rules.ranks
+        cards = {}
+        for effect, count, deck in zip(effects, unseen, decks, strict=False):
+            if count:
+                card, phase, showing, aces, calls, lives, score = effect
+                cards[card] = count, _new(Position, (phase, deck, showing, aces, calls, lives, score, jokers))
+        if jokers:
+            card, phase, showing, aces, calls, lives, score = effects[-1]
+            cards[card] = jokers, Position(phase, unseen, showing, aces, calls, lives, score, jokers - 1)
+        return Draw(cards)
+
+    def _remember(self, key: Hashable, at: Position, last_card: bool) -> list[Effect] | End:
+        if len(self._remembered) * self.rules.ranks > MOST_REMEMBERED:
+            self._remembered.clear()
+        effects = self._remembered[key] = self._ask_rules(at.situation(1 if last_card else None), at.score)
+        return effects
+
+    def _ask_rules(self, at: Situation, score: int) -> list[Effect] | End:
+        rules = self.rules
+        if at.phase in TURNING:
+            effects: list[Effect] = []
+            for card, rank in rules.rank_of.items():
+                after, right = rules.turn(at, rank)
+                effects.append((card, *after[:5], score + 1 if right and rules.keeps_score else score))
+            return effects
+        step = rules.step(at)
+        if isinstance(step, Decision):
+            moves: Mapping[str, Situation] = step.moves
+            return [(move, *after[:5], score) for move, after in moves.items()]
+        assert isinstance(step, End)
+        return End(score, step.how) if rules.keeps_score else step
+
+
+def _each_less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """For each rank, the deck without one card of it."""
+    return _less_one_of_few(unseen) if len(unseen) <= 20 else _less_one(unseen)
+
+
+def _less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:
+    return [(*unseen[:rank], count - 1, *unseen[rank + 1 :]) for rank, count in enumerate(unseen)]
+
+
+_less_one_of_few = lru_cache(2**13)(_less_one)  # many positions have one deck, and can share its tuples

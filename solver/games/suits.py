@@ -1,0 +1,3 @@
+"""The suits as moves."""
+
+SUIT_WORDS = ("clubs", "diamonds", "hearts", "spades")
