@@ -1,9 +1,9 @@
 """One-deck blackjack from the deal, with hit, stand and double, and no splits. The payoff is the profit.
 
-    nextcard solve examples/blackjack.py:Blackjack --set ranks=13  # full-deck
+    nextcard policy examples/blackjack.py:Blackjack  # full-deck
 
 The dealer shows one card, draws the rest after the player, and stands on every 17. A natural pays 3 to 2, and
-beats any other 21. A hand is (its total with aces as 1, whether it has an ace, its cards up to three).
+beats any other 21. A hand is its total with aces as 1, whether it has an ace, and its cards, up to three.
 """
 
 from dataclasses import dataclass
@@ -19,29 +19,32 @@ def plus(hand, card):
 
 
 def score(hand):
-    total, ace, cards = hand
-    total += 10 if ace and total <= 11 else 0
-    return NATURAL if (total, cards) == (21, 2) else total
+    total = hand[0] + 10 if hand[1] and hand[0] <= 11 else hand[0]
+    return NATURAL if (total, hand[2]) == (21, 2) else total
 
 
 @dataclass(frozen=True)
 class Blackjack:
-    ranks: int = 13
-    deck = property(lambda self: pack(self.ranks))
+    deck = pack()
 
     def start(self):
         return Deal(lambda card: (NO_CARDS, plus(NO_CARDS, card), 0))
 
     def step(self, at):
-        player, dealer, stake = at  # the stake is 0 until the player stands
+        player, dealer, stake = at  # the stake is 0 until the player stands or doubles
         if player[0] > 21:
             return End(-max(stake, 1), "bust")
         if not stake:
-            hit, double = (Deal(lambda card, s=s: (plus(player, card), dealer, s)) for s in (0, 2))
-            moves = {"hit": hit, "stand": (player, dealer, 1)}
-            return hit if player[2] < 2 else Decision(moves | {"double": double} if player[2] == 2 else moves)
+            hit, double = (Deal(lambda card, bet=bet: (plus(player, card), dealer, bet)) for bet in (0, 2))
+            moves = {"stand": (player, dealer, 1), "hit": hit} | ({"double": double} if player[2] == 2 else {})
+            return hit if player[2] < 2 else Decision(moves)
         if score(dealer) < 17:
             return Deal(lambda card: (player, plus(dealer, card), stake))
         if dealer[0] > 21 or score(player) > score(dealer):
             return End(Fraction(3, 2) if score(player) == NATURAL else stake, "won")
         return End(0, "push") if score(player) == score(dealer) else End(-stake, "lost")
+
+    def describe(self, at):
+        player, dealer, _ = at
+        kind = f"{'soft' if score(player) > player[0] else 'hard'} {int(score(player))}"
+        return f"{kind} in {'two' if player[2] == 2 else 'more'} cards, against {int(score(dealer))}"

@@ -30,6 +30,7 @@ class Solved(NamedTuple):
     method: str
     states: int
     found: str = ""  # see `Engine.found`
+    engine: Engine | None = None  # if one did the work, and can answer further questions
 
 
 class OnDeck:
@@ -85,7 +86,7 @@ class Route(Generic[G]):
         value = Number.exact(engine.value())
         declared = self.payoff_range(games[0])
         is_chance = declared.is_chance if declared else engine.is_chance
-        return Solved([value], is_chance, engine.method, engine.states, engine.found)
+        return Solved([value], is_chance, engine.method, engine.states, engine.found, engine)
 
     def positions(self, game: G, settings: Settings) -> int:
         """About how many reduced positions call for a decision, or 0 if only listing them would tell."""

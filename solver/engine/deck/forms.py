@@ -1,7 +1,7 @@
 """What of the deck still matters at each node, so that decks which play alike are one."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -88,20 +88,21 @@ def _blocks(
     blocks = {number: list(range(kinds)) for number in set().union(*alone)}
     rows = _rough_rows(nodes) if blocks else {}
     known = set(rows.values())
+    leading_to = lru_cache(64)(lambda deal: _ancestors(parents, deal))
 
     effort = 0
     for first, second in combinations(range(kinds), 2):
         hopeful = {n for n in alone[first] & alone[second] if blocks[n][first] != blocks[n][second]}
         effort += len(hopeful) + 1
-        for number in _lopsided(rows, known, parents, first, second):
+        for deal, row in rows.items():  # most exchanges plainly fail: they give a deal that the table lacks
             if not hopeful:
                 break
-            hopeful.discard(number)
             effort += 1
+            if row[first] != row[second] and _exchanged(row, first, second) not in known:
+                hopeful = hopeful - leading_to(deal)
+                effort += len(hopeful) // 8
         if hopeful:
-            exchanged = list(range(kinds))
-            exchanged[first], exchanged[second] = second, first
-            image = images(nodes, exchanged)
+            image = images(nodes, _exchanged(range(kinds), first, second))
             effort += 10 * len(nodes)
             for number in hopeful:
                 if image[number] == number:
@@ -119,28 +120,18 @@ def _rough_rows(nodes: Sequence[Node]) -> dict[int, tuple[int, ...]]:
     return {n: tuple(rough[child] for child in nodes[n].children) for n in order if nodes[n].step == DEAL}
 
 
-def _lopsided(
-    rows: dict[int, tuple[int, ...]],
-    known: set[tuple[int, ...]],
-    parents: Sequence[Sequence[int]],
-    first: int,
-    second: int,
-) -> Iterator[int]:
-    """Nodes that plainly fail: they lead to a deal which the exchange turns into none of the table's."""
-    seen = set()
-    for deal, row in rows.items():
-        if row[first] == row[second] or deal in seen:
-            continue
-        exchanged = list(row)
-        exchanged[first], exchanged[second] = row[second], row[first]
-        if tuple(exchanged) not in known:
-            seen.add(deal)
-            stack = [deal]
-            while stack:
-                yield (number := stack.pop())
-                above = [parent for parent in parents[number] if parent not in seen]
-                seen.update(above)
-                stack += above
+def _exchanged(row: Sequence[int], first: int, second: int) -> tuple[int, ...]:
+    exchanged = list(row)
+    exchanged[first], exchanged[second] = row[second], row[first]
+    return tuple(exchanged)
+
+
+def _ancestors(parents: Sequence[Sequence[int]], node: int) -> set[int]:
+    found, latest = {node}, {node}
+    while latest:
+        latest = {parent for each in latest for parent in parents[each]} - found
+        found |= latest
+    return found
 
 
 def _partition(labels: Sequence[object]) -> Partition:

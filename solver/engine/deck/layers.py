@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from math import perm, sqrt
+from math import lgamma, log, sqrt
 
 import numpy as np
 
@@ -133,8 +133,8 @@ class Layers:
 
     def _least_bytes(self, gone: int) -> int:
         """Of one pair's key and value, if the game goes no deeper."""
-        deals = perm(self.cards - self.first, min(gone, self.cards) - self.first)
-        return 8 + 8 * limbs_for(deals, limb_bits(self.program.heaviest))
+        deals = lgamma(self.cards - self.first + 1) - lgamma(max(self.cards - gone, 0) + 1)  # their logarithm
+        return 16 + 8 * int(deals / log(2) / limb_bits(self.program.heaviest))
 
     def _require(self, size: int, pairs: int, gone: int, surely: str = "at least") -> None:
         if size + RUNTIME_BYTES > self._memory:

@@ -40,15 +40,15 @@ class Program:
         place = {amount: i for i, amount in enumerate(self.amounts)}
         self.rules = Rules(
             _array(node.step for node in nodes),
-            _array(accumulate((len(node.children) for node in nodes), initial=0)),
+            _places(accumulate((len(node.children) for node in nodes), initial=0)),
             _array(sum(node.weights) for node in nodes),
-            _array(place[node.amount] for node in nodes),
-            _array(game.form_number),
-            _array(chain.from_iterable(node.children for node in nodes)),
+            _places(place[node.amount] for node in nodes),
+            _places(game.form_number),
+            _places(chain.from_iterable(node.children for node in nodes)),
             _array(chain.from_iterable(node.weights or [0] * len(node.children) for node in nodes)),
-            _array(links),
-            _array(accumulate(map(len, self.locals), initial=0)),
-            _array(chain.from_iterable(self.locals)),
+            _places(links),
+            _places(accumulate(map(len, self.locals), initial=0)),
+            _places(chain.from_iterable(self.locals)),
             *self._forms(),
             _array(game.copies),
             len(nodes).bit_length(),
@@ -140,3 +140,8 @@ def padded(shape: int | tuple[int, ...]) -> Array:
 
 def _array(numbers: Iterable[int]) -> Array:
     return np.fromiter(numbers, np.int64)
+
+
+def _places(numbers: Iterable[int]) -> Array:
+    """Unsigned, since a signed index costs a kernel a test."""
+    return np.fromiter(numbers, np.uint32)

@@ -1,0 +1,80 @@
+"""The compiled dealer shares its table with the sweep, so it is held to real shuffles and to the plain loop."""
+
+import csv
+import random
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from deck_games import Naming, RandomTable, brute, random_strategy
+from scipy.stats import binomtest
+
+from montecarlo import simulate
+from solver import Deal, Decision, End, GameError, Shuffle
+
+GAMES = [
+    *map(RandomTable, range(8)),
+    *(RandomTable(seed, shuffles=True) for seed in range(48, 52)),
+    *(Naming(seed, flaw=seed % 2) for seed in range(6)),
+]
+
+
+class Lottery:
+    """Any of many moves, of which every third is best."""
+
+    deck = {"a": 1, "b": 2}  # noqa: RUF012
+
+    def start(self):
+        return Deal(lambda card: 0)
+
+    def step(self, at):
+        return Decision({move: Deal(lambda c, m=move: End(m % 3 // 2, str(m))) for move in range(45)})
+
+
+def assert_fits(game, choose, file, games, **options):
+    found = simulate(game, choose or "optimal", games=games, seed=1, output=file, **options)
+    with file.open() as rows:
+        seen = Counter(
+            (row["result"], Fraction(row["payoff"]), int(row["draws"]), int(row["moves"]))
+            for row in csv.DictReader(rows)
+        )
+    expected = brute(game, choose)
+    assert set(seen) <= set(expected)
+    assert min(binomtest(seen[each], games, float(p)).pvalue for each, p in expected.items()) > 1e-6
+    assert found.estimate == float(sum(each[1] * count for each, count in seen.items()) / Fraction(games))
+    return found
+
+
+@pytest.mark.parametrize("game", [*GAMES, Lottery()])
+@pytest.mark.parametrize("way", ["fixed", "optimal by the twin", "optimal by the kernel"])
+def test_compiled_games_are_those_of_real_shuffles(game, way, tmp_path, monkeypatch):
+    if way.endswith("kernel"):
+        monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
+    choose = random_strategy(1) if way == "fixed" else None
+    assert assert_fits(game, choose, tmp_path / "games.csv", 4000).method == "compiled dealer"
+
+
+@pytest.mark.parametrize("game", GAMES[::3])
+def test_so_are_those_of_the_plain_loop(game, tmp_path):
+    found = assert_fits(game, random_strategy(1), tmp_path / "games.csv", 1000, history=True)
+    assert found.method == "plain dealer"
+
+
+def test_a_seed_gives_the_same_games_on_any_threads(monkeypatch):
+    monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
+    one, three = (simulate(Naming(2), games=100_000, seed=5, jobs=jobs) for jobs in (1, 3))
+    assert one == three
+
+
+def test_a_strategy_that_draws_its_own_lots_is_not_frozen_into_the_table():
+    found = simulate(Lottery(), lambda game, at: random.choice(["0", "2"]), games=200, seed=1)
+    assert set(found.endings) == {"0", "2"}
+
+
+def test_a_game_that_never_ends_is_stopped():
+    class Endless(Lottery):
+        def step(self, at):
+            return Shuffle(Deal(lambda card: 0))
+
+    with pytest.raises(GameError, match="may never end"):
+        simulate(Endless(), "random", games=10, max_states=5000)

@@ -1,0 +1,65 @@
+"""The strategy card, and its grids."""
+
+from itertools import product
+
+import pytest
+from deck_games import Naming, RandomTable, brute, mean
+
+from solver import Bus, Guess, HigherLower, Policy, StrategyError, Yakelin, best_play, solve
+from solver.model.positions import following
+from solver.model.steps import Decision
+from solver.questions.card import card_for
+from solver.questions.grids import grids
+
+
+@pytest.mark.parametrize("game", [*map(RandomTable, range(30)), *map(Naming, range(4))])
+def test_a_card_is_worth_what_it_says_and_claims_only_what_is_so(game):
+    card = card_for(Policy(game).engine)
+    if card is None:
+        assert not mean(brute(game), 3)
+        return
+    moves = {entry.situation: entry.move for entry in card.moves}
+    assert card.value == mean(brute(game, lambda game, at: {moves[repr(at)]: 1})) == solve(game, "card").value
+    assert card.optimum == mean(brute(game))
+    assert card.is_best == (card.value == card.optimum)
+
+
+def test_cards_are_nearly_always_the_best_of_all_cards():
+    short = 0
+    for game in map(RandomTable, range(30)):
+        choices = [at for at, step in enumerate(game.steps) if isinstance(step, Decision)]
+        if (card := card_for(Policy(game).engine)) and len(choices) <= 4:
+            every = (dict(zip(choices, m, strict=True)) for m in product(*(following(game, c) for c in choices)))
+            values = [mean(brute(game, lambda game, at, moves=moves: {moves[at]: 1})) for moves in every]
+            short += card.value != (min if game.minimise else max)(values)
+    assert short <= 1
+
+
+def test_two_changes_that_spoil_each_other_are_made_one_at_a_time():
+    moves = {entry.situation: entry.move for entry in best_play(Bus(ranks=4)).card.moves}
+    assert (moves["red or black"] == "red") == (moves["the suit"] in ("clubs", "spades"))
+
+
+def test_the_card_is_a_strategy_that_all_leaves_out(nextcard):
+    rules = "hilo --ranks 5 --prizes 1,2,3"
+    assert "card" not in [row["strategy"] for row in nextcard(f"solve {rules} --strategy all --json").results]
+    (played,) = nextcard(f"solve {rules} --strategy card --json").results
+    assert played["value"] == best_play(HigherLower(5, prizes=(1, 2, 3))).card.value.to_json()
+    assert solve(Guess(3, 2), "card").value == 2
+    with pytest.raises(StrategyError, match="deal from a deck"):
+        solve(Yakelin(3, 2, 2), "card")
+
+
+def test_grids_follow_the_words_and_drop_what_does_not_matter():
+    moves = [
+        (f"{card} showing, suit {suit}, call {call}", "stop" if card == "K" and call == 2 else "go")
+        for card, suit, call in product(("K", "A", "10", "2"), (1, 2), (1, 2))
+    ]
+    single, grid = grids([*moves, ("the start", "go")])
+    assert single.rows == [("the start", "go")]
+    assert grid.title == "[row] showing, suit [1 to 2], call [column]"
+    assert (grid.columns, grid.rows) == (("", "1", "2"), [("A to 10", "go", "go"), ("K", "go", "stop")])
+
+
+def test_situations_with_the_same_words_show_both_moves():
+    assert grids([("here", "go"), ("here", "stop")])[0].rows == [("here", "go / stop")]
