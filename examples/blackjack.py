@@ -36,7 +36,9 @@ class Blackjack:
             return End(-max(stake, 1), "bust")
         if not stake:
             hit, double = (Deal(lambda card, bet=bet: (plus(player, card), dealer, bet)) for bet in (0, 2))
-            moves = {"stand": (player, dealer, 1), "hit": hit} | ({"double": double} if player[2] == 2 else {})
+            moves = {"stand": (player, dealer, 1), "hit": hit} | (
+                {"double": double} if player[2] == 2 else {}
+            )
             return hit if player[2] < 2 else Decision(moves)
         if score(dealer) < 17:
             return Deal(lambda card: (player, plus(dealer, card), stake))

@@ -1,4 +1,4 @@
-"""The compiled dealer shares its table with the sweep, so it is held to real shuffles and to the plain loop."""
+"""The compiled dealer shares its table with the sweep, so it is held to real shuffles and the plain loop."""
 
 import csv
 import random
@@ -62,7 +62,8 @@ def test_so_are_those_of_the_plain_loop(game, tmp_path):
 
 def test_a_seed_gives_the_same_games_on_any_threads(monkeypatch):
     monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
-    one, three = (simulate(Naming(2), games=100_000, seed=5, jobs=jobs) for jobs in (1, 3))
+    game = Naming(2)
+    one, three = (simulate(game, games=100_000, seed=5, jobs=jobs) for jobs in (1, 3))
     assert one == three
 
 

@@ -7,7 +7,7 @@ from math import gcd, lcm
 from typing import Any
 
 from solver.base.errors import NextcardError, StrategyError, TooLargeError, one_line
-from solver.base.settings import Settings, resident_memory, size_text
+from solver.base.settings import RUNTIME_BYTES, Settings, resident_memory, size_text
 from solver.engine.deck.table import CHOICE, DEAL, DRAW, END, FAULT, GAIN, SHUFFLE, Node
 from solver.model.deck import deck_of
 from solver.model.game import Game, title_of, unhashable
@@ -71,7 +71,7 @@ class Asked:
         self._in_place: dict[tuple[object, ...], int] = {}  # ends and gains, which most cards lead to
         self._gone = [0, 0]  # the fewest cards that can be gone at each node
         self._queue: list[tuple[int, int]] = []
-        self._asks = 0
+        self._asks = self._memory_before = 0
 
     @property
     def version(self) -> tuple[int, int]:
@@ -247,7 +247,10 @@ class Asked:
 
     def _watch(self) -> None:
         self.settings.report("Asking the rules", self._asks)
-        if (used := resident_memory()) > (limit := self.settings.memory):
+        used = resident_memory()
+        self._memory_before = self._memory_before or used - RUNTIME_BYTES  # others' arrays are not its own
+        used -= self._memory_before
+        if used > (limit := self.settings.memory):
             raise RunawayError(
                 f"{title_of(self.game)} has used {size_text(used)} for {len(self.nodes):,} situations, and "
                 f"the limit is {size_text(limit)} (--max-memory); keep less in the state, or simulate"

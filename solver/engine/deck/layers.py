@@ -14,7 +14,7 @@ from solver.engine.deck.program import Program
 from solver.engine.deck.ranking import Ranking
 from solver.engine.deck.table import UnsweepableError
 from solver.engine.deck.twin import Pair
-from solver.native.limbs import limb_bits, limbs_for
+from solver.native.limbs import limb_bits
 from solver.native.walk import Walk
 
 EDGE_COST = 8.0  # nanoseconds

@@ -29,7 +29,9 @@ def test_cards_are_nearly_always_the_best_of_all_cards():
     for game in map(RandomTable, range(30)):
         choices = [at for at, step in enumerate(game.steps) if isinstance(step, Decision)]
         if (card := card_for(Policy(game).engine)) and len(choices) <= 4:
-            every = (dict(zip(choices, m, strict=True)) for m in product(*(following(game, c) for c in choices)))
+            every = (
+                dict(zip(choices, m, strict=True)) for m in product(*(following(game, c) for c in choices))
+            )
             values = [mean(brute(game, lambda game, at, moves=moves: {moves[at]: 1})) for moves in every]
             short += card.value != (min if game.minimise else max)(values)
     assert short <= 1

@@ -108,7 +108,9 @@ def test_late_advice_needs_only_the_cards_left():
 
 def test_runaway_situations_are_shown():
     game = Rules(pack(), lambda hand: End(0) if len(hand) == 9 else Deal(lambda c: (*hand, str(c))), ())
-    with pytest.raises(TooLargeError, match=r"run away.*such as \('\w+', '\w+'.*a total in place of the cards"):
+    with pytest.raises(
+        TooLargeError, match=r"run away.*such as \('\w+', '\w+'.*a total in place of the cards"
+    ):
         solve(game, max_states=100_000)
     assert simulate(game, "random", games=10, max_states=100_000).method == "plain dealer"
 
