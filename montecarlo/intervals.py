@@ -11,26 +11,29 @@ from montecarlo.dealers.tally import Tally
 
 
 def clopper_pearson(wins: Any, games: Any, alpha: float) -> tuple[Any, Any]:
-    """For numbers, or for arrays of them. scipy's `betaincinv` is wrong for 1,000 wins in a billion games."""
-    wins, games = np.asarray(wins, float), np.asarray(games, float)
-    losses = games - wins
-    low = np.where(
-        wins > 0, _crossing(lambda p: special.betainc(wins, losses + 1, p) >= alpha / 2, wins), 0.0
-    )
-    high = _crossing(lambda p: special.betaincc(wins + 1, losses, p) <= alpha / 2, wins)
-    high = np.where(losses > 0, high, 1.0)
-    return (low, high) if low.ndim else (float(low), float(high))
+    """For numbers, or for arrays of them."""
+    won, played = np.atleast_1d(wins).astype(float), np.atleast_1d(games).astype(float)
+    lost, tail = played - won, alpha / 2
+    low, high = np.zeros(won.shape), np.ones(won.shape)
+    a, b = won[won > 0], lost[won > 0] + 1
+    low[won > 0] = _mended(special.betaincinv(a, b, tail), a, b, lambda *at: special.betainc(*at) - tail)
+    a, b = won[lost > 0] + 1, lost[lost > 0]
+    high[lost > 0] = _mended(special.betainccinv(a, b, tail), a, b, lambda *at: tail - special.betaincc(*at))
+    return (low, high) if np.ndim(wins) else (float(low[0]), float(high[0]))
 
 
-def _crossing(is_past: Callable[[Any], Any], like: Any) -> Any:
-    """The least chance that `is_past`, to the last bit: positive floats are ordered as their bits are."""
-    before = np.zeros(like.shape, np.int64)
-    past = np.ones(like.shape).view(np.int64)
-    for _ in range(62):
-        middle = np.asarray((before + past) // 2)
-        found = is_past(middle.view(np.float64))
-        before, past = np.where(found, before, middle), np.where(found, middle, past)
-    return past.view(np.float64)
+def _mended(roots: Any, a: Any, b: Any, rising: Callable[[Any, Any, Any], Any]) -> Any:
+    """scipy's inverses are at times far off, as for 1,000 wins in a billion games. Bisect for those."""
+    just_below, just_above = roots * (1 - 1e-12), np.minimum(1, roots * (1 + 1e-12))
+    wrong = ~((rising(a, b, just_below) <= 0) & (rising(a, b, just_above) >= 0))
+    a, b = a[wrong], b[wrong]
+    below, above = np.zeros(len(a), np.int64), np.ones(len(a)).view(np.int64)  # floats are ordered as bits
+    while (above - below > 1).any():
+        middle = (below + above) // 2
+        is_past = rising(a, b, middle.view(np.float64)) >= 0
+        below, above = np.where(is_past, below, middle), np.where(is_past, middle, above)
+    roots[wrong] = above.view(np.float64)
+    return roots
 
 
 def around_mean(tally: Tally, least: float, most: float, alpha: float) -> tuple[float, float]:

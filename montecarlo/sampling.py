@@ -16,6 +16,7 @@ import numpy as np
 
 from montecarlo.dealers.dealer import Dealer
 from montecarlo.dealers.tally import Tally
+from solver.base.remote import submit
 from solver.native.walk import Walk
 
 Chunks = list[tuple[Tally, str]]
@@ -79,7 +80,7 @@ def _elsewhere(run: _Run, dealer: Dealer[Any], executor: Executor) -> Iterator[C
     try:
         for done in range(len(starts)):
             for start in starts[done + len(waiting) : done + ahead]:
-                waiting.append(executor.submit(_task, token, run, light, start))
+                waiting.append(submit(executor, _task, token, run, light, start))
             dealer.settings.report(TASK, done, len(starts))
             yield waiting[0].result()
             waiting.popleft()

@@ -1,38 +1,104 @@
 """Why data do not fit: which nearby rule sets they would."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from montecarlo.checking.expectation import Oracle
+from montecarlo.checking.examination import Examination
+from montecarlo.checking.expectation import Expectations
+from montecarlo.checking.findings import Fit
 from montecarlo.checking.nearby import Change, changes
-from montecarlo.checking.samples import Sample
-from montecarlo.checking.significance import Evidence
-from solver.base.errors import NextcardError
+from montecarlo.checking.screening import rules_out
+from solver.base.errors import NextcardError, StrategyError
+from solver.base.settings import Settings
+
+LONGEST_SCREEN = 5  # seconds of simulation for one suspect
+GLANCE = 500  # histories that are held to a suspect's rules before its optimal play is solved
 
 
 @dataclass
 class Diagnosis:
-    fits: list[tuple[float, Change]] = field(default_factory=list)  # with p-values, best first
+    fits: list[Fit] = field(default_factory=list)  # best first
     misfits: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # with the reason
+    legal_with: list[str] = field(default_factory=list)
 
 
-def diagnose(samples: Sequence[Sample], oracle: Oracle, alpha: float) -> Diagnosis:
-    diagnosis = Diagnosis()
-    for change in changes(list(dict.fromkeys(sample.setting for sample in samples))):
-        moved = [Sample(change.settings[s.setting], *s[1:]) for s in samples if s.setting in change.settings]
+def diagnose(failed: Examination, settings: Settings, alpha: float) -> Diagnosis:
+    diagnosis, ranked = Diagnosis(), []
+    for change in changes(list(failed.claims), settings):
+        trial = _Trial(failed, change, settings, alpha)
         try:
-            p_value = 0.0 if oracle.rules_out(moved, alpha) else _p_value(moved, change, oracle)
+            score = trial.score()
         except NextcardError as error:  # too large, or the user's game or strategy cannot play by these rules
             diagnosis.skipped[change.words] = str(error)
             continue
-        if p_value > alpha:
-            diagnosis.fits.append((p_value, change))
+        if trial.mends_rules:
+            diagnosis.legal_with.append(change.words)
+        if score > alpha:
+            first = next(iter(change.claims.values()))
+            left_out = len(failed.claims) - len(change.claims)
+            ranked.append(
+                (score, Fit(first.game, first.strategy.name, change.words, min(1, score), left_out))
+            )
         else:
             diagnosis.misfits.append(change.words)
-    diagnosis.fits.sort(key=lambda fit: -fit[0])
+    diagnosis.fits = [fit for _, fit in sorted(ranked, key=lambda pair: -pair[0])]
     return diagnosis
 
 
-def _p_value(samples: Sequence[Sample], change: Change, oracle: Oracle) -> float:
-    return Evidence(samples, oracle.expect(oracle.solve(change.settings.values()))).judge().p_value
+class _Trial:
+    """One suspect, put to the cheapest tests first."""
+
+    def __init__(self, failed: Examination, change: Change, settings: Settings, alpha: float) -> None:
+        self.failed, self.change, self.alpha = failed, change, alpha
+        expectations = Expectations(settings, failed.expectations.seed, failed.expectations.executor)
+        self.suspect = Examination(failed.data, change.claims, expectations)
+        self.mends_rules = False  # whether it makes legal and right the histories that were not
+
+    def score(self) -> float:
+        failed, suspect = self.failed, self.suspect
+        if failed.audit and not self.change.rule and failed.audit.breaks_rules:
+            return 0
+        if failed.audit and self.change.rule and not self._histories_fit():
+            return 0
+        was_solved = bool(failed.expectations.solutions)
+        if self.change.rule and failed.has_proof:
+            return suspect.score  # having explained every fault, it is not worth a solve
+        if was_solved and rules_out(suspect.samples(), suspect.expectations, self.alpha, self._patience()):
+            return 0
+        if failed.audit and not self.change.rule and not self._histories_fit():
+            return 0
+        if was_solved:
+            suspect.expectations.solve(self.change.claims.values())
+            suspect.test_rows()
+            if suspect.judgement and 2 * suspect.judgement.p_value <= self.alpha:
+                return 0
+            suspect.test_figures()
+        if not (suspect.judgement or suspect.findings):
+            raise StrategyError(next(iter(suspect.untested.values()), "no column can test it"))
+        return suspect.score
+
+    def _histories_fit(self) -> bool:
+        assert self.failed.audit
+        were_broken = self.failed.audit.breaks_rules
+        if not self._are_legal(GLANCE):
+            return False
+        for audit in self.suspect.replay():
+            if audit.faults or audit.dealing.test()[0] <= self.alpha / 100:  # a test that holds at any time
+                self.mends_rules = were_broken and not audit.breaks_rules and self._are_legal()
+                return False
+        self.mends_rules = were_broken
+        self.suspect.test_dealing()
+        return True
+
+    def _are_legal(self, enough: int | None = None) -> bool:
+        for audit in replace(self.suspect).replay(judge_moves=False):
+            if audit.breaks_rules:
+                return False
+            if enough and audit.replayed >= enough:
+                break
+        return True
+
+    def _patience(self) -> float:
+        """Half as long as a solve took."""
+        longest = max(solution.seconds for solution in self.failed.expectations.solutions.values())
+        return min(LONGEST_SCREEN, 0.05 + longest / 2)

@@ -1,102 +1,86 @@
-"""What games should give under some settings: exactly, from the solver, or roughly, from the simulator."""
+"""What games should give under some claims. Each claim is solved once."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
-from montecarlo.checking.samples import Sample, Setting
+from montecarlo.checking.games.choice import figures_for
+from montecarlo.checking.games.general import Figures
+from montecarlo.checking.samples import Claim, Given, Sample
 from montecarlo.checking.significance import Expected
 from montecarlo.dealers.choice import dealer_for, kind_of_dealer
-from montecarlo.dealers.dealer import Dealer
-from montecarlo.dealers.tally import Tally
 from montecarlo.sampling import sample
+from solver.base.errors import RulesError
+from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.route import route_for
-from solver.model.strategy import strategy_for
+from solver.model.game import title_of
 from solver.questions.solve import Solution, solve_all
 
 
-@dataclass(frozen=True)
-class Oracle:
-    work: Settings
+@dataclass
+class Expectations:
+    settings: Settings
     seed: int
     executor: Executor | None
-    patience: float = 0  # about how many seconds to spend simulating a rule set, in place of solving it
+    solutions: dict[Claim, Solution] = field(default_factory=dict)
+    _figures: dict[Claim, Figures[Any]] = field(default_factory=dict)
+    _values: dict[tuple[Claim, Given], Number] = field(default_factory=dict)
+    _expected: dict[tuple[Claim, Given | None], Expected] = field(default_factory=dict)
 
-    def solve(self, settings: Iterable[Setting]) -> dict[Setting, Solution]:
-        by_strategy: dict[str, list[Setting]] = {}
-        for setting in settings:
-            by_strategy.setdefault(setting.strategy.name, []).append(setting)
-        solved: dict[Setting, Solution] = {}
+    def solve(self, claims: Iterable[Claim]) -> None:
+        """Together, so that they may share passes."""
+        by_strategy: dict[str, list[Claim]] = {}
+        for claim in claims:
+            by_strategy.setdefault(claim.strategy.name, []).append(claim)
         for group in by_strategy.values():
-            games, strategy = [setting.game for setting in group], group[0].strategy
-            solutions = solve_all(games, [strategy], executor=self.executor, **vars(self.work))
-            solved.update(zip(group, solutions, strict=True))
-        return solved
+            games, strategy = [claim.game for claim in group], group[0].strategy
+            solutions = solve_all(games, [strategy], executor=self.executor, **vars(self.settings))
+            self.solutions.update(zip(group, solutions, strict=True))
 
-    def expect(self, solved: Mapping[Setting, Solution]) -> dict[Setting, Expected]:
-        return {
-            setting: Expected(float(solution.value), None if solution.is_chance else self._variance(setting))
-            for setting, solution in solved.items()
-        }
+    def figures(self, claim: Claim) -> Figures[Any]:
+        if claim not in self._figures:
+            self._figures[claim] = figures_for(claim, self.settings)
+        return self._figures[claim]
 
-    def rules_out(self, samples: Sequence[Sample], alpha: float) -> bool:
-        """Whether simulation shows, at far beyond `alpha`, that solving these settings is pointless."""
-        sums: dict[Setting, Sample] = {}
-        for new in samples:
-            old = sums.get(new.setting) or Sample(new.setting, 0, 0)
-            sums[new.setting] = Sample(
-                new.setting, old.games + new.games, old.total + new.total, old.slack + new.slack
-            )
-        dealers = {setting: self._stand_in(setting) for setting in sums}
-        if not all(dealer.compiled and not dealer.strategy.optimal for dealer in dealers.values()):
-            return False
-        if not all(math.isfinite(_span(setting)) for setting in sums):
-            return False
-        wanted = max(100_000 // len(sums), 10 * max(row.games for row in sums.values()))
-        games = min(wanted, int(self.patience * 1e9 / sum(dealer.cost for dealer in dealers.values())))
-        for effort in (games // 20 + 2, games + 2):  # most are far off, and a glance shows it
-            rows = [
-                (row, sample(dealers[setting], effort, self.seed + i, self.executor))
-                for i, (setting, row) in enumerate(sums.items())
-            ]
-            if min(_gap_chance(rows), len(rows) * min(_gap_chance([row]) for row in rows)) < alpha / 100:
-                return True
-        return False
+    def value(self, claim: Claim, given: Given | None) -> Number:
+        if given is None:
+            return self.solutions[claim].value
+        if (claim, given) not in self._values:
+            cards = self.figures(claim).by_card(given.column)
+            what = given.column.replace("_", " ")
+            if cards is None:
+                raise RulesError(
+                    f"{title_of(claim.game)}, strategy {claim.strategy.name}, has no one value given the "
+                    f"{what}; add those rows up"
+                )
+            if given.card not in cards:
+                raise RulesError(f"{given.card} is never the {what} under strategy {claim.strategy.name}")
+            self._values |= {(claim, Given(given.column, card)): each.value for card, each in cards.items()}
+        return self._values[claim, given]
 
-    def _stand_in(self, setting: Setting) -> Dealer[Any]:
-        """Optimal play would need the very solve that is to be spared. A good strategy bounds it below."""
-        game, strategy = setting.game, setting.strategy
-        if strategy.optimal and (name := kind_of_dealer(game).good_strategy):
-            strategy = strategy_for(game, name)
-        return dealer_for(game, strategy, self.work)
+    def of(self, games: Sample) -> Expected:
+        key = claim, given = games.claim, games.given
+        if key not in self._expected:
+            mean = float(self.value(claim, given))
+            variance = None if self.solutions[claim].is_chance else self._variance(claim, given, mean)
+            self._expected[key] = Expected(mean, variance)
+        return self._expected[key]
 
-    def _variance(self, setting: Setting) -> float:
-        """Of one game's payoff. A score is bounded, so a simulation serves; other payoffs may be rare."""
-        if kind_of_dealer(setting.game).good_strategy:
-            dealer = dealer_for(setting.game, setting.strategy, self.work)
-            return sample(dealer, max(2000, min(200_000, int(1e9 / dealer.cost))), self.seed).variance
-        engine = route_for(setting.game).engine(setting.game, setting.strategy, self.work)
-        return float(engine.outcomes().variance)
+    def _variance(self, claim: Claim, given: Given | None, mean: float) -> float:
+        """Of one game's payoff."""
+        declared = route_for(claim.game).payoff_range(claim.game)
+        if declared and math.isfinite(declared.most - declared.least):
+            if given:
+                return (declared.most - mean) * (mean - declared.least)  # at most (Bhatia and Davis, 2000)
+            if kind_of_dealer(claim.game).good_strategy and (variance := self._simulated_variance(claim)):
+                return variance
+        return float(self.figures(claim).outcomes(given).variance)
 
-
-def _span(setting: Setting) -> float:
-    declared = route_for(setting.game).payoff_range(setting.game)
-    return declared.most - declared.least if declared else math.inf
-
-
-def _gap_chance(rows: Sequence[tuple[Sample, Tally]]) -> float:
-    """Bernstein's bound on the chance of such a gap between data and simulation, if both play alike."""
-    under = over = variance = step = 0.0
-    for row, tally in rows:
-        scale = row.games / tally.games
-        shortfall = row.games * tally.mean - row.total
-        under += shortfall - row.slack
-        over += -math.inf if row.setting.strategy.optimal else -shortfall - row.slack
-        pooled = min(1, max(0, (row.total + float(tally.total)) / (row.games + tally.games)))
-        variance += row.games * (1 + scale) * (pooled * (1 - pooled) if tally.is_chance else tally.variance)
-        step = max(step, max(1, scale) * _span(row.setting))
-    gap = max(0, under, over)
-    return 2 * math.exp(-(gap**2) / (2 * variance + 2 * step * gap / 3)) if gap else 1
+    def _simulated_variance(self, claim: Claim) -> float | None:
+        """A game with a dealer of its own is simulated far sooner than solved. None if payoffs are rare."""
+        dealer = dealer_for(claim.game, claim.strategy, self.settings)
+        tally = sample(dealer, max(2000, min(200_000, int(1e9 / dealer.cost))), self.seed)
+        return tally.variance if tally.total**2 > 1000 * tally.squares else None

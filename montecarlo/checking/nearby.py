@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
-from montecarlo.checking.samples import Setting
+from montecarlo.checking.games.choice import figures_for
+from montecarlo.checking.samples import Claim
+from solver.base.settings import Settings
 from solver.engine.route import route_for
 from solver.model.game import Game, option_text, rules_of
 from solver.model.strategy import strategies_of, strategy_for
@@ -16,48 +18,52 @@ from solver.model.strategy import strategies_of, strategy_for
 
 class Change(NamedTuple):
     words: str
-    settings: dict[Setting, Setting]  # without those where it is impossible, such as a table of 0
+    rule: str | None  # None if it is the strategy that changes
+    claims: dict[Claim, Claim]  # without those where it is impossible, such as a table of 0
 
 
-def changes(settings: Sequence[Setting]) -> Iterator[Change]:
-    """Each change that is possible in more than half of the settings."""
-    for change in (*_of_rules(settings), *_of_strategy(settings)):
-        if 2 * len(change.settings) > len(settings):
+def changes(claims: Sequence[Claim], settings: Settings) -> Iterator[Change]:
+    """Each change that is possible in more than half of the claims."""
+    figures = [figures_for(claim, settings) for claim in claims]
+    for change in (*_of_rules(claims), *_of_strategy(claims)):
+        if change.rule and all(each.ignores(change.rule) for each in figures):
+            continue
+        if 2 * len(change.claims) > len(claims):
             yield change
 
 
-def _of_rules(settings: Sequence[Setting]) -> Iterator[Change]:
-    first = settings[0].game
+def _of_rules(claims: Sequence[Claim]) -> Iterator[Change]:
+    first = claims[0].game
     for rule in rules_of(first):
-        values = [getattr(setting.game, rule) for setting in settings]
+        values = [getattr(claim.game, rule) for claim in claims]
         varies = any(value != values[0] for value in values)
-        counts = {setting: _off_by_one(setting.game, rule) for setting in settings}
+        counts = {claim: _off_by_one(claim.game, rule) for claim in claims}
         if all(counts.values()):
             for side, way in enumerate(("one less", "one more")):
-                words = option_text(first, rule, way if varies else counts[settings[0]][side])
-                yield _change(words, rule, {setting: pair[side] for setting, pair in counts.items()})
+                words = option_text(first, rule, way if varies else counts[claims[0]][side])
+                yield _change(words, rule, {claim: pair[side] for claim, pair in counts.items()})
             continue
         for other in choices(first, rule):
             if any(value != other for value in values):
-                yield _change(option_text(first, rule, other), rule, dict.fromkeys(settings, other))
+                yield _change(option_text(first, rule, other), rule, dict.fromkeys(claims, other))
 
 
-def _of_strategy(settings: Sequence[Setting]) -> Iterator[Change]:
-    known = {setting: strategies_of(setting.game) for setting in settings}
-    for name in known[settings[0]]:
-        if any(setting.strategy.name != name for setting in settings):
-            changed = {s: Setting(s.game, own[name]) for s, own in known.items() if name in own}
-            yield Change(f"--strategy {name}", changed)
+def _of_strategy(claims: Sequence[Claim]) -> Iterator[Change]:
+    known = {claim: strategies_of(claim.game) for claim in claims}
+    for name in known[claims[0]]:
+        if any(claim.strategy.name != name for claim in claims):
+            changed = {s: Claim(s.game, own[name]) for s, own in known.items() if name in own}
+            yield Change(f"--strategy {name}", None, changed)
 
 
-def _change(words: str, rule: str, values: Mapping[Setting, object]) -> Change:
+def _change(words: str, rule: str, values: Mapping[Claim, object]) -> Change:
     changed = {}
-    for setting, value in values.items():
-        game: Any = setting.game
+    for claim, value in values.items():
+        game: Any = claim.game
         with suppress(Exception):  # a user's own game may refuse a rule in any way
             nearby = replace(game, **{rule: value})
-            changed[setting] = Setting(nearby, strategy_for(nearby, setting.strategy))
-    return Change(words, changed)
+            changed[claim] = Claim(nearby, strategy_for(nearby, claim.strategy))
+    return Change(words, rule, changed)
 
 
 def _off_by_one(game: Game, rule: str) -> Sequence[object]:

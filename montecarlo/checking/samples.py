@@ -1,31 +1,48 @@
-"""The data that `check` judges: what some games gave, and the settings that they claim to have used."""
+"""The data that `check` judges: what some games gave, and what they claim to have played."""
 
 import math
-from dataclasses import dataclass
+import pickle
+import tempfile
+import weakref
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
+from solver.base.errors import FileError
 from solver.model.game import Game
 from solver.model.strategy import Strategy
 
+BATCH = 200_000  # characters of histories that are replayed together
+
 
 @dataclass(frozen=True, eq=False)
-class Setting:
-    """Rows with the same rules and strategy share one of these, so it is solved once."""
+class Claim:
+    """The rules and strategy that rows claim to have played. Such rows share one, so it is solved once."""
 
     game: Game
     strategy: Strategy
 
 
+class Given(NamedTuple):
+    """A card that some games have in common, such as ("first_card", "K")."""
+
+    column: str
+    card: str
+
+
 class Sample(NamedTuple):
     """The payoffs of `games` games add up to `total`, give or take the `slack` of a rounded mean."""
 
-    setting: Setting
+    claim: Claim
     games: int
     total: float
     slack: float = 0
     counted: bool = False  # whether the total was given as wins
     where: str = ""  # begins a message about it
+    given: Given | None = None
 
     def wins(self) -> tuple[int, int] | None:
         """The least and most wins that give this total. A rate that no count rounds to was truncated."""
@@ -53,6 +70,74 @@ class Sample(NamedTuple):
         return problem and self.where + problem
 
 
+class Record(NamedTuple):
+    """What a row says of one game. None is what it does not say."""
+
+    payoff: Fraction | None  # 1 or 0, if the row gives only a win or a loss
+    won: bool | None
+    ending: str | None  # in lower case, unless it is a mere "loss"
+    figures: tuple[tuple[str, Any], ...] = ()  # such as ("final_round", 3) and ("first_card", "K")
+
+
+class History(NamedTuple):
+    line: int
+    kind: int  # its place in `Histories.kinds`
+    text: str
+    games: int  # more than 1 in a tally
+
+
+class Histories:
+    """Each suspect goes through them again, so they wait in a temporary file, and not in memory."""
+
+    def __init__(self) -> None:
+        self.kinds: list[tuple[Claim, Record]] = []
+        self.count = 0
+        self._waiting: list[tuple[int, int, str, int]] = []
+        self._size = 0  # of those waiting
+        self._starts: list[int] = []  # of each batch in the file
+        self._file = tempfile.SpooledTemporaryFile(20_000_000)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+
+    def add(self, line: int, kind: int, text: str, games: int) -> None:
+        """The first batches are small, since most suspects fail in the first few games."""
+        self._waiting.append((line, kind, text, games))
+        self.count += 1
+        self._size += len(text) + 1
+        if self._size >= min(BATCH, 1000 * 4 ** min(len(self._starts), 10)):
+            try:
+                self._starts.append(self._file.tell())
+                pickle.dump(self._waiting, self._file)
+            except OSError as error:
+                raise FileError(f"cannot keep the histories in a temporary file: {error.strerror}") from error
+            self._waiting, self._size = [], 0
+
+    def batches(self) -> Iterator[list[History]]:
+        for start in self._starts:
+            self._file.seek(start)
+            yield list(map(History._make, pickle.load(self._file)))
+        yield list(map(History._make, self._waiting))
+
+
+@dataclass
+class Data:
+    """There are `samples` if a column gives the outcome, and `records` if a row is a game or a tally."""
+
+    samples: list[Sample]
+    records: dict[tuple[Claim, Given | None], Counter[Record]] = field(default_factory=dict)
+    histories: Histories | None = None
+    columns: list[tuple[str, str]] = field(default_factory=list)  # each header, and how it was read
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def claims(self) -> list[Claim]:
+        claims = [sample.claim for sample in self.samples] + [claim for claim, _ in self.records]
+        return list(dict.fromkeys(claims))
+
+    @property
+    def first_cards_were_chosen(self) -> bool:
+        return any(given for _, given in self.records)
+
+
 def places(number: Decimal) -> int:
     """How many decimal places were written: 4 for 0.2850, and 3 for 28.5%."""
     return -int(number.as_tuple().exponent)
@@ -61,3 +146,11 @@ def places(number: Decimal) -> int:
 def rounding(mean: Decimal, decimals: int) -> float:
     """How far a mean written to `decimals` places may be from the truth. A bare whole number is exact."""
     return 0.5 * 10.0**-decimals if decimals > 0 and (decimals > 1 or mean not in (0, 1)) else 0
+
+
+def is_rounded_from(written: Fraction, exact: Fraction | int) -> bool:
+    """Whether a payoff, such as 0.33, is the exact one to the two or more decimals that it has."""
+    if written == exact or written.denominator == 1:
+        return written == exact
+    decimals = next((count for count in range(2, 14) if 10**count % written.denominator == 0), 14)
+    return abs(written - exact) <= max(Fraction(1, 2 * 10**decimals), abs(written) / 10**14)

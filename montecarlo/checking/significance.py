@@ -7,7 +7,7 @@ total    the sum of all the rows, which shows a small bias that they share
 scatter  all the p-values combined (Fisher), which shows small errors in both directions
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import signal, stats
 
-from montecarlo.checking.samples import Sample, Setting
+from montecarlo.checking.samples import Sample
 from montecarlo.intervals import clopper_pearson
 
 Floats = NDArray[np.float64]
@@ -38,20 +38,21 @@ class Judgement(NamedTuple):
 class Evidence:
     """Samples beside what they should give. Wins get exact tests, and payoffs the normal approximation."""
 
-    def __init__(self, samples: Sequence[Sample], expected: Mapping[Setting, Expected]) -> None:
+    def __init__(self, samples: Sequence[Sample], expected_of: Callable[[Sample], Expected]) -> None:
         distinct: dict[Sample, int] = {}  # equal rows are tested once
         self.order = np.array([distinct.setdefault(sample, len(distinct)) for sample in samples])
         self.times, samples = np.bincount(self.order), list(distinct)
-        self.is_chance = all(value.variance is None for value in expected.values())
+        expected = [expected_of(sample) for sample in samples]
+        self.is_chance = all(each.variance is None for each in expected)
         self.games = np.array([sample.games for sample in samples], float)
-        self.mean = np.array([expected[sample.setting].mean for sample in samples])
+        self.mean = np.array([each.mean for each in expected])
         if self.is_chance:
             spans = [sample.wins() or (np.nan, np.nan) for sample in samples]
         else:
             spans = [(sample.total - sample.slack, sample.total + sample.slack) for sample in samples]
         self.low, self.high = np.array(spans, float).T
-        variance = {s: mean * (1 - mean) if v is None else v for s, (mean, v) in expected.items()}
-        self.variance = self.games * np.array([variance[sample.setting] for sample in samples])
+        variances = [mean * (1 - mean) if variance is None else variance for mean, variance in expected]
+        self.variance = self.games * np.array(variances)
         self._columns = self.low, self.high, self.games, self.games * self.mean, self.variance
 
     def judge(self) -> Judgement:

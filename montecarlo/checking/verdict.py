@@ -1,48 +1,31 @@
 """What `check` found, as data and in plain words."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from heapq import nsmallest
+from dataclasses import dataclass, field
 from typing import Any
 
-from solver.base.number import Number
-from solver.model.game import Game, option_text, rules_of
-from solver.model.result import Displayed, Result, Table, percent, to_json
+from montecarlo.checking.findings import (
+    Fault,
+    Finding,
+    Fit,
+    Row,
+    findings_table,
+    fits_table,
+    p_text,
+    rows_table,
+)
+from solver.model.result import Displayed, Table, percent, to_json
 
-SHOWN = 60  # rows in the table for people
 _TESTS = {"rows": "the worst row", "total": "the total of all rows", "scatter": "the scatter of all rows"}
 
 
-@dataclass(frozen=True)
-class Row(Result):
-    """One setting's games beside its exact value."""
-
-    strategy: str
-    wins: int | None  # None if the game has payoffs; the nearest count if a rate was given
-    games: int
-    estimate: float
-    rounding: float  # how far a rounded rate may be from the games' true rate
-    value: Number
-    p_value: float
-
-
-@dataclass(frozen=True)
-class Fit(Result):
-    """A nearby rule set that the data fit. Where rows differ in their rules, `game` is the first row's."""
-
-    strategy: str
-    change: str
-    p_value: float
-    settings_left_out: int  # where the change is impossible
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Verdict(Displayed):
     """Whether results fit the exact values, and if they do not, what they would fit."""
 
-    results: tuple[Row, ...]
+    results: tuple[Row, ...]  # empty if the win rate was not judged
     consistent: bool
-    p_value: float  # of all the rows, corrected for the number of tests
+    p_value: float  # of all the rows; but `joint_p_value`, if that lies on the other side of `alpha`
     alpha: float
     tests: Mapping[str, float]  # for several rows: the worst, their total and their scatter
     unnoticed: Mapping[str, float]  # the largest error that the data allow: in one "row", and "shared"
@@ -51,108 +34,116 @@ class Verdict(Displayed):
     skipped: Mapping[str, str]  # changes that could not be tried, and why
     columns: tuple[tuple[str, str], ...]  # a file's headers, and how each was read
     notes: tuple[str, ...]
+    faults: tuple[Fault, ...] = ()  # in the histories
+    figures: tuple[Finding, ...] = ()
+    joint_p_value: float = 1.0  # of the rows, the figures and the histories together
+    legal_with: tuple[str, ...] = ()  # changes that mend every `illegal` and `result` fault
+    histories: int = 0  # replayed
+    _title: str = field(default="", compare=False, metadata={"json": False})
 
     def __bool__(self) -> bool:
         """So that `assert check(...)` tests the results."""
         return self.consistent
 
+    def __repr__(self) -> str:
+        """What a failed `assert` shows. pytest cuts out the middle of a long one."""
+        if self.consistent:
+            return f"<Verdict: the results fit ({self._level()})>"
+        suspects = " or ".join(fit.change for fit in self.fits[:3])
+        return (
+            f"<Verdict: {self._worst()}; they fit {suspects}>" if suspects else f"<Verdict: {self._worst()}>"
+        )
+
     def to_json(self) -> dict[str, Any]:
         """`fits` holds the changed rules alone; `diagnosis` holds every fit, other strategies too."""
         data = super().to_json()
+        keys = list(data)
+        later = {key: data.pop(key) for key in keys[keys.index("faults") :]}
         rules = [fit["rules"] for fit in data["fits"] if not fit["change"].startswith("--strategy ")]
-        return {**data, "fits": rules, "diagnosis": data["fits"]}
+        return {**data, "fits": rules, "diagnosis": data["fits"], **later}
 
     def to_rows(self) -> list[dict[str, Any]]:
-        return [to_json(row) for row in self.results]
+        rows = [to_json(row) for row in self.results]
+        return rows or [{"consistent": self.consistent, "p_value": self.p_value}]
 
     def tables(self) -> list[Table]:
-        read = [Table("How the file was read", ("Column", "Read as"), self.columns)] * bool(self.columns)
-        return [*read, self._rows(), self._verdict(), *([] if self.consistent else [self._diagnosis()])]
+        tables = []
+        if self.columns:
+            tables.append(Table("How the file was read", ("Column", "Read as"), self.columns))
+        tables.append(
+            rows_table(self.results, self.notes) if self.results else Table(self._title, notes=self.notes)
+        )
+        if self.figures:
+            tables.append(findings_table(self.figures))
+        if self.consistent:
+            return [*tables, self._acceptance()]
+        return [*tables, self._rejection(), fits_table(self.fits, self._other_suspects())]
 
-    @property
-    def _is_chance(self) -> bool:
-        return self.results[0].wins is not None
+    def _acceptance(self) -> Table:
+        notes = self._method()
+        if self.histories:
+            notes.append(f"All {self.histories:,} histories are legal and right, and follow the strategy.")
+        if self.results:
+            notes.append(self._what_could_hide())
+        return Table(f"The results fit these rules ({self._level()}).", notes=notes)
 
-    def _rows(self) -> Table:
-        rows, notes = list(self.results), list(self.notes)
-        if len(rows) > SHOWN:
-            rows = nsmallest(SHOWN // 3, rows, key=lambda row: row.p_value)
-            notes.append(
-                f"These are the {len(rows)} worst of {len(self.results):,} rows; --csv has them all."
-            )
-        names = _settings([(row.game, row.strategy) for row in rows])
-        grid = [
-            (
-                *[name] * any(names),
-                *[f"{row.wins:,}" if row.wins is not None and not row.rounding else ""] * self._is_chance,
-                f"{row.games:,}",
-                f"{row.estimate:.6g}" + (f" ± {row.rounding:.1g}" if row.rounding else ""),
-                row.value.digits(6),
-                _p(row.p_value),
-            )
-            for row, name in zip(rows, names, strict=True)
-        ]
-        columns = (*["Setting"] * any(names), *["Wins"] * self._is_chance, "Games", "Observed", "Value", "p")
-        if not self._is_chance:
-            notes.append("These are mean payoffs, so the p-values come from the normal approximation.")
-        return Table(rows[0].title() + ", and the other settings below" * any(names), columns, grid, notes)
+    def _rejection(self) -> Table:
+        notes = [f"{fault}." for fault in self.faults]
+        notes += [f"{each.finding[0].upper()}{each.finding[1:]}." for each in self._figures_off()]
+        if self.results:
+            notes.append(f"The games have {self._totals()}.")
+        if any(fault.count for fault in self.faults):
+            return Table("The results do not fit these rules: the histories show faults.", notes=notes)
+        return Table(f"The results do not fit these rules ({self._level()}).", notes=notes + self._method())
 
-    def _verdict(self) -> Table:
-        level = f"p = {_p(self.p_value)}, against --alpha {self.alpha:g}".replace("= <", "<")
-        tests = "; ".join(f"{_TESTS[test]}, {_p(p)}" for test, p in self.tests.items())
-        notes = [f"The p-value is three times the least of: {tests}."] * bool(tests)
-        if not self.consistent:
-            observed = sum(row.estimate * row.games for row in self.results)
-            expected = sum(float(row.value) * row.games for row in self.results)
-            what = "wins" if self._is_chance else "as their total payoff"
-            notes.insert(
-                0, f"The games have {observed:,.0f} {what}, where {_about(expected)} would be expected."
-            )
-            return Table(f"The results do not fit these rules ({level}).", notes=notes)
-        row, shared = (self._size(self.unnoticed[key]) for key in ("row", "shared"))
-        hidden = f"{shared} shared by all the rows, or {row} in one row" if self.tests else row
+    def _figures_off(self) -> list[Finding]:
+        """Worst first. The dealing is among the faults."""
+        shares = len(self.figures) * (2 if self.results else 1)
+        off = [each for each in self.figures if each.p_value * shares <= self.alpha]
+        return sorted((each for each in off if each.figure != "dealing"), key=lambda each: each.p_value)
+
+    def _worst(self) -> str:
+        if self.faults:
+            return str(self.faults[0])
+        off = self._figures_off()
+        return off[0].finding if off else f"the games have {self._totals()}"
+
+    def _level(self) -> str:
+        p = p_text(self.joint_p_value)
+        return f"p {p if p.startswith('<') else f'= {p}'}, against --alpha {self.alpha:g}"
+
+    def _totals(self) -> str:
+        observed = sum(row.estimate * row.games for row in self.results)
+        expected = sum(float(row.value) * row.games for row in self.results)
+        what = "as their total payoff" if self.results[0].wins is None else "wins"
+        about = f"{expected:,.0f}" if abs(expected) >= 100 else f"{expected:.3g}"
+        return f"{observed:,.0f} {what}, where {about} would be expected"
+
+    def _method(self) -> list[str]:
+        notes = []
+        if self.tests:
+            tests = "; ".join(f"{_TESTS[test]}, {p_text(p)}" for test, p in self.tests.items())
+            notes.append(f"The p-value of the rows is three times the least of: {tests}.")
+        if self.results and self.figures:
+            notes.append("The rows have half of --alpha, and the other tests share the rest.")
+        return notes
+
+    def _what_could_hide(self) -> str:
+        in_one_row, shared = self._size(self.unnoticed["row"]), self._size(self.unnoticed["shared"])
+        error = f"{shared} shared by all the rows, or {in_one_row} in one row" if self.tests else in_one_row
         if max(row.rounding for row in self.results) > self.unnoticed["row"] / 3:
-            notes.append(f"So few digits could hide an error of up to {hidden}; give more, or the wins.")
-        else:
-            notes.append(f"So few games could hide an error of up to {hidden}.")
-        return Table(f"The results fit these rules ({level}).", notes=notes)
-
-    def _diagnosis(self) -> Table:
-        rows = [
-            (
-                fit.change,
-                _p(fit.p_value),
-                f"impossible in {fit.settings_left_out} of the settings" * bool(fit.settings_left_out),
-            )
-            for fit in self.fits
-        ]
-        notes = [f"These do not fit: {', '.join(self.misfits)}."] * bool(self.misfits)
-        notes += [f"Not tried: {change}, since {reason}." for change, reason in self.skipped.items()]
-        if not rows:
-            return Table("No single change of rule or strategy that was tried fits either.", notes=notes)
-        return Table("They fit with one change, best first", ("Change", "p", ""), rows, notes)
+            return f"So few digits could hide an error of up to {error}; give more, or the wins."
+        return f"This many games could hide an error of up to {error}."
 
     def _size(self, error: float) -> str:
-        if not self._is_chance:
+        if self.results[0].wins is None:
             return f"{error:.2g} in the mean"
-        return f"{percent(error, 2 if error < 0.99 else 3)[:-1]} percentage points"
+        return f"{percent(error, 2 if error < 0.99 else 3).removesuffix('%')} percentage points"
 
-
-def _settings(settings: list[tuple[Game, str]]) -> list[str]:
-    """Each setting, by the options in which they differ."""
-    options = [{**rules_of(game), "strategy": strategy} for game, strategy in settings]
-    varied = [name for name, first in options[0].items() if any(each[name] != first for each in options)]
-    game = settings[0][0]
-
-    def text(name: str, value: object) -> str:
-        return f"--strategy {value}" if name == "strategy" else option_text(game, name, value)
-
-    return [" ".join(text(name, each[name]) for name in varied) for each in options]
-
-
-def _p(p_value: float) -> str:
-    return "< 1e-10" if p_value < 1e-10 else f"{p_value:.2g}"
-
-
-def _about(total: float) -> str:
-    return f"{total:,.0f}" if abs(total) >= 100 else f"{total:.3g}"
+    def _other_suspects(self) -> list[str]:
+        notes = []
+        if self.legal_with:
+            notes.append(f"Every history is legal and right with: {', '.join(self.legal_with)}.")
+        if self.misfits:
+            notes.append(f"These do not fit: {', '.join(self.misfits)}.")
+        return notes + [f"Not tried: {change}, since {reason}." for change, reason in self.skipped.items()]

@@ -57,6 +57,9 @@ def check(
     column: Annotated[
         list[str] | None, typer.Option(metavar="HEADER=MEANING", help="How to read a column.")
     ] = None,
+    running_totals: Annotated[
+        bool, typer.Option("--running-totals", help="Each row includes the games of the one before.")
+    ] = False,
     scheduler: Scheduler = None,
 ) -> Answer:
     """Is this simulation right? If not, what is it playing?"""
@@ -71,6 +74,7 @@ def check(
         "games": games,
         "alpha": alpha,
         "columns": columns or None,
+        "running_totals": running_totals,
     }
     with cluster(scheduler) as executor:
         game, played = asked.game("check"), asked.strategy(strategy, "check")

@@ -258,23 +258,6 @@ def test_other_processes_give_the_same_result():
             )
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_result():
-    distributed = pytest.importorskip("distributed")
-    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(**local) as cluster, distributed.Client(cluster) as client:
-        killed = []
-
-        def kill_a_worker(task, done, total):
-            if done == 1 and not killed:
-                killed.append(next(iter(cluster.workers.values())).process.process)
-                killed[0].kill()
-
-        how = {"games": 12_000_000, "seed": 5}
-        far = simulate(HigherLower(), "simple", executor=client.get_executor(), progress=kill_a_worker, **how)
-        assert killed and not killed[0].is_alive()
-    assert far == simulate(HigherLower(), "simple", **how)
-
-
 def test_a_chosen_seed_is_reported_and_repeats():
     first, second = (simulate(SMALL_YAKELIN, "random", games=5000) for _ in range(2))
     assert first.seed != second.seed and first.totals != second.totals

@@ -1,4 +1,4 @@
-"""Numbers as people write them: 9,999 and 9 999, 0,285 and 28.5%, 1e6."""
+"""Numbers as people write them: 9,999 and 9 999, 0,285 and 28.5%, 1e6, 0.285 ± 0.004."""
 
 import re
 from collections.abc import Iterable
@@ -7,6 +7,8 @@ from decimal import Decimal
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,2})?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,' _])(\d{2,3}\1)*\d{3}(?!\1)([.,]\d*)?")
 _EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")  # the mark may group thousands, or be the point
+_MARGIN = re.compile(r"(?<=[\d%])\s*\(?\s*(±|\+/?-)\s*[\d.,]+(e-?\d+)?\s*%?\s*\)?$")  # as in 0.285 (± 0.004)
+_NUMERIC = re.compile(r"[+-]?[\d.,' ]*\d[.,]?(e[+-]?\d+)?\s*%?")
 _TIDY = str.maketrans("\u00a0\u202f\u2009\u2019\u2212", "   '-")
 
 
@@ -15,7 +17,7 @@ def read_number(text: str, whole: bool = False, point: str | None = None) -> Dec
 
     `point` is the decimal mark, if it is known. A `whole` number cannot have a fraction.
     """
-    body = text.translate(_TIDY).strip().lower()
+    body = _tidy(text)
     percent, body = body.endswith("%"), body.removesuffix("%").rstrip()
     grouped = _GROUPED.fullmatch(body)
     if _EITHER.fullmatch(body) and (percent or not whole or body.endswith("000")):
@@ -31,10 +33,20 @@ def read_number(text: str, whole: bool = False, point: str | None = None) -> Dec
     return number
 
 
+def looks_numeric(text: str) -> bool:
+    return len(text) < 100 and bool(_NUMERIC.fullmatch(_tidy(text)))
+
+
+def _tidy(text: str) -> str:
+    text = text.translate(_TIDY).strip().lower()
+    bare = _MARGIN.sub("", text) if len(text) < 100 else text
+    return bare + "%" if "%" in text and "%" not in bare else bare
+
+
 def decimal_marks(texts: Iterable[str], whole: bool) -> set[str]:
     """The decimal marks that these numbers prove."""
     marks = set()
-    for text in texts:
+    for text in map(_tidy, texts):
         if "." not in text and "," not in text:
             continue
         mark = max(".,", key=text.rfind)

@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from montecarlo import check, simulate
-from montecarlo.checking.samples import Sample, Setting
+from montecarlo.checking.samples import Claim, Sample
 from montecarlo.checking.significance import Evidence, Expected, binomial_test
 from solver import Draw, End, HigherLower, Yakelin, solve
 from solver.base.errors import RulesError
@@ -25,9 +25,10 @@ def changes(verdict):
 
 
 def judge(wins, games, chances):
-    settings = [Setting(SMALL, OPTIMAL) for _ in chances]
+    settings = [Claim(SMALL, OPTIMAL) for _ in chances]
     samples = [Sample(setting, games, won) for setting, won in zip(settings, wins, strict=True)]
-    return Evidence(samples, dict(zip(settings, map(Expected, chances), strict=True))).judge()
+    expected = dict(zip(settings, map(Expected, chances), strict=True))
+    return Evidence(samples, lambda sample: expected[sample.claim]).judge()
 
 
 # From seamsay.xyz, "The Maths Of Play Your Cards Right".
@@ -276,5 +277,5 @@ def test_bad_input_is_refused(game, how, message):
 
 def test_a_verdict_is_true_if_it_fits_and_blames_rounding_where_that_hides_more():
     coarse, fine = (check(HigherLower(), "simple", rate=rate, games=10**6) for rate in ("0.2", "0.1687"))
-    assert coarse and "So few digits" in str(coarse) and fine and "So few games" in str(fine)
+    assert coarse and "So few digits" in str(coarse) and fine and "This many games" in str(fine)
     assert not check(HigherLower(ranks=3, rounds=1), "simple", wins=0, games=1000)

@@ -162,7 +162,7 @@ def test_a_long_file_shows_only_its_worst_rows(read):
     ("text", "message"),
     [
         ("", "is empty"),
-        (b"PK\x03\x04\x14\x00\x06\x00", "not a text file"),
+        (b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00", "not a text file"),
         ("1,30\n2,49\n", "line 1: no header"),
         ("win\nloss\nwin\n", "line 1: no header"),
         ("wins,games\n", "line 1: there are no results"),

@@ -1,0 +1,99 @@
+"""Going through every history, and counting each kind of fault."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any
+
+from montecarlo.checking.findings import Fault
+from montecarlo.checking.histories.dealing import Dealing
+from montecarlo.checking.histories.replay import Replayed, Replayer
+from montecarlo.checking.samples import Claim, Data, History, Record, is_rounded_from
+from montecarlo.dealers.dealer import ending_of
+from solver.base.files import split_words
+from solver.base.number import fraction_text
+from solver.model.steps import End
+
+OF_RULES = ("illegal", "result")
+KINDS = (*OF_RULES, "strategy")  # one such fault is proof; `dealing` is a matter of chance
+
+
+@dataclass
+class Audit:
+    """What the histories have shown so far."""
+
+    dealing: Dealing
+    replayed: int = 0
+    counts: Counter[str] = field(default_factory=Counter)  # by kind of fault
+    payoffs: defaultdict[int, Counter[Fraction | int]] = field(default_factory=lambda: defaultdict(Counter))
+    _first: dict[str, Fault] = field(default_factory=dict)
+    _endings: set[str] = field(default_factory=set)  # that the rules are known to give
+
+    @property
+    def faults(self) -> list[Fault]:
+        return [replace(self._first[kind], count=self.counts[kind]) for kind in KINDS if self.counts[kind]]
+
+    @property
+    def breaks_rules(self) -> bool:
+        return any(self.counts[kind] for kind in OF_RULES)
+
+    def add(self, history: History, record: Record, game: Replayed, replayer: Replayer[Any]) -> None:
+        for kind, step in (("illegal", game.illegal_at), ("strategy", game.strays_at)):
+            if step is not None and self._is_first(kind, history):
+                problem = replayer.explain(split_words(history.text), step)
+                self._first[kind] = Fault(kind, 1, history.line, step + 1, problem)
+        if game.end is None:
+            return
+        self.payoffs[history.kind][game.end.payoff] += history.games
+        if (mistake := self._misrecorded(record, game.end)) and self._is_first("result", history):
+            steps = len(split_words(history.text))
+            self._first["result"] = Fault("result", 1, history.line, steps, mistake)
+
+    def _is_first(self, kind: str, history: History) -> bool:
+        """Count a fault. A batch is gone through a claim at a time, so not in the order of its lines."""
+        self.counts[kind] += 1
+        return kind not in self._first or history.line < (self._first[kind].line or 0)
+
+    def _misrecorded(self, record: Record, end: End) -> str | None:
+        how = end.how.casefold()
+        self._endings.add(how)
+        if record.ending != how and record.ending in self._endings:
+            return f"it is recorded as {record.ending!r}, but the rules give {ending_of(end)!r}"
+        if record.won is not None and record.ending != how and record.won != (end.payoff > 0):
+            return (
+                f"it is recorded as {'won' if record.won else 'lost'}, but the rules give {ending_of(end)!r}"
+            )
+        if record.payoff is not None and not is_rounded_from(record.payoff, end.payoff):
+            recorded, right = fraction_text(record.payoff), fraction_text(Fraction(end.payoff))
+            return f"its payoff is recorded as {recorded}, but the rules give {right}"
+        return None
+
+
+def audits(
+    data: Data,
+    claims: Mapping[Claim, Claim],
+    replayer_for: Callable[[Claim], Replayer[Any]],
+    endings: Collection[str],
+    judge_moves: bool = True,
+) -> Iterator[Audit]:
+    """The audit after each batch, with each history held to what `claims` puts in place of its own."""
+    assert data.histories
+    kinds = data.histories.kinds
+    audit = Audit(Dealing(skip_first=data.first_cards_were_chosen), _endings=set(endings))
+    replayers = {claim: replayer_for(other) for claim, other in claims.items()}
+    for batch in data.histories.batches():
+        by_claim: defaultdict[Claim, list[History]] = defaultdict(list)
+        for history in batch:
+            by_claim[kinds[history.kind][0]].append(history)
+        cards, times = [], []
+        for claim, histories in by_claim.items():
+            if replayer := replayers.get(claim):
+                games = replayer.replay([split_words(each.text) for each in histories], judge_moves)
+                for history, game in zip(histories, games, strict=True):
+                    audit.add(history, kinds[history.kind][1], game, replayer)
+                    cards.append(game.cards)
+                    times.append(history.games)
+        audit.dealing.add(cards, times)
+        audit.replayed += len(batch)
+        yield audit
