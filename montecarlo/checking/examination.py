@@ -4,8 +4,8 @@ The rows' wins or means have half of `alpha`, and the other tests share the rest
 in a history is proof, and needs no share.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict, deque
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from montecarlo.checking.distributions import figure_findings
@@ -14,6 +14,8 @@ from montecarlo.checking.findings import Fault, Finding
 from montecarlo.checking.histories.faults import Audit, audits
 from montecarlo.checking.samples import Claim, Data, Given, Sample
 from montecarlo.checking.significance import Evidence, Judgement
+from solver.base.errors import FileError, RulesError, TooLargeError
+from solver.engine.route import route_for
 
 
 @dataclass
@@ -93,3 +95,42 @@ class Examination:
             if each.figure == "dealing" and self.shares * each.p_value <= alpha
         ]
         return [*self.audit.faults, *dealing] if self.audit else []
+
+
+def examine(data: Data, expectations: Expectations) -> Examination:
+    """Hold the data to what they claim. Whatever could not be tested is added to their notes."""
+    examination = Examination(data, {claim: claim for claim in data.claims}, expectations)
+    ranges = {claim: route_for(claim.game).payoff_range(claim.game) for claim in data.claims}
+    declared = {claim: each.is_chance for claim, each in ranges.items() if each}
+    _refuse_impossible(data.samples, declared)  # before any long solve
+    if data.histories:
+        deque(examination.replay(), maxlen=0)
+        examination.test_dealing()
+    try:
+        expectations.solve(data.claims)
+    except TooLargeError as too_large:
+        if data.needs_solve:
+            raise
+        expectations.solutions.clear()
+        data.notes.append(f"The win rate was not judged, since {too_large}.")
+        return examination
+    solved = {claim: solution.is_chance for claim, solution in expectations.solutions.items()}
+    _refuse_impossible(data.samples, solved)
+    examination.test_rows()
+    if not examination.has_proof:
+        examination.test_figures()
+    untested = [
+        f"{figure.replace('_', ' ')} was not tested: {why}" for figure, why in examination.untested.items()
+    ]
+    if not (examination.judgement or examination.findings):
+        raise FileError(f"the {untested[0]}; add a column that says whether each game was won")
+    data.notes += [f"The {each}." for each in untested]
+    if not examination.judgement:
+        data.notes.append("The win rate was not judged, since the rows do not give every game's result.")
+    return examination
+
+
+def _refuse_impossible(samples: Sequence[Sample], is_chance: Mapping[Claim, bool]) -> None:
+    for sample in samples:
+        if sample.claim in is_chance and (fault := sample.fault(is_chance[sample.claim])):
+            raise FileError(fault) if sample.where else RulesError(fault)

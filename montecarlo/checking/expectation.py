@@ -34,7 +34,8 @@ class Expectations:
         """Together, so that they may share passes."""
         by_strategy: dict[str, list[Claim]] = {}
         for claim in claims:
-            by_strategy.setdefault(claim.strategy.name, []).append(claim)
+            if claim not in self.solutions:
+                by_strategy.setdefault(claim.strategy.name, []).append(claim)
         for group in by_strategy.values():
             games, strategy = [claim.game for claim in group], group[0].strategy
             solutions = solve_all(games, [strategy], executor=self.executor, **vars(self.settings))

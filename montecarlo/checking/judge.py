@@ -1,7 +1,6 @@
 """`check`: judge anyone's simulation against the exact values."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from numbers import Real
@@ -12,10 +11,9 @@ from montecarlo.checking.reading.numerals import read_number
 from montecarlo.checking.samples import Claim, Data, Sample, places, rounding
 from montecarlo.checking.verdict import Verdict
 from montecarlo.simulation import MOST_GAMES
-from solver.base.errors import FileError, RulesError, TooLargeError, whole_number
+from solver.base.errors import RulesError, whole_number
 from solver.base.files import PathLike
 from solver.base.settings import Options, Settings
-from solver.engine.route import route_for
 from solver.model.game import Game, checked, title_of
 from solver.model.strategy import StrategyLike, strategy_for
 
@@ -48,7 +46,7 @@ def check(
     `columns` maps headers to their meanings. With `running_totals`, each row includes the games of the
     one before. `seed` is for the simulations that screen the nearby rule sets.
     """
-    from montecarlo.checking.examination import Examination
+    from montecarlo.checking.examination import examine
     from montecarlo.checking.expectation import Expectations
     from montecarlo.checking.reading.results import read_results
 
@@ -67,11 +65,8 @@ def check(
         data = Data([_typed_sample(claimed, wins, rate, games)])
 
     brief = replace(settings, max_states=options.get("max_states", NEARBY_STATES))
-    needs_solve = not data.histories or any(claim.strategy.optimal for claim in data.claims)
-    expectations = Expectations(settings if needs_solve else brief, seed, executor)
-    examination = Examination(data, {claim: claim for claim in data.claims}, expectations)
-    _examine(examination, needs_solve, RulesError if file is None else FileError)
-    return _verdict(examination, brief, float(alpha))
+    expectations = Expectations(settings if data.needs_solve else brief, seed, executor)
+    return _verdict(examine(data, expectations), brief, float(alpha))
 
 
 def _typed_sample(claim: Claim, wins: int | None, rate: float | str | None, games: int | None) -> Sample:
@@ -85,45 +80,6 @@ def _typed_sample(claim: Claim, wins: int | None, rate: float | str | None, game
     except ValueError:
         raise RulesError(f"--rate must be a number such as 0.285 or 28.5%, not {rate!r}") from None
     return Sample(claim, games, float(mean * games), rounding(mean, places(mean)) * games)
-
-
-def _examine(examination: "Examination", needs_solve: bool, error: type[Exception]) -> None:
-    data, expectations = examination.data, examination.expectations
-    ranges = {claim: route_for(claim.game).payoff_range(claim.game) for claim in data.claims}
-    declared = {claim: each.is_chance for claim, each in ranges.items() if each}
-    _refuse_impossible(data.samples, declared, error)  # before any long solve
-    if data.histories:
-        deque(examination.replay(), maxlen=0)
-        examination.test_dealing()
-    try:
-        expectations.solve(data.claims)
-    except TooLargeError as too_large:
-        if needs_solve:
-            raise
-        expectations.solutions.clear()
-        data.notes.append(f"The win rate was not judged, since {too_large}.")
-        return
-    solved = {claim: solution.is_chance for claim, solution in expectations.solutions.items()}
-    _refuse_impossible(data.samples, solved, error)
-    examination.test_rows()
-    if not examination.has_proof:
-        examination.test_figures()
-    untested = [
-        f"{figure.replace('_', ' ')} was not tested: {why}" for figure, why in examination.untested.items()
-    ]
-    if not (examination.judgement or examination.findings):
-        raise error(f"the {untested[0]}; add a column that says whether each game was won")
-    data.notes += [f"The {each}." for each in untested]
-    if not examination.judgement:
-        data.notes.append("The win rate was not judged, since the rows do not give every game's result.")
-
-
-def _refuse_impossible(
-    samples: Sequence[Sample], is_chance: Mapping[Claim, bool], error: type[Exception]
-) -> None:
-    for sample in samples:
-        if sample.claim in is_chance and (fault := sample.fault(is_chance[sample.claim])):
-            raise error(fault)
 
 
 def _verdict(examination: "Examination", for_suspects: Settings, alpha: float) -> Verdict:

@@ -134,6 +134,11 @@ class Data:
         return list(dict.fromkeys(claims))
 
     @property
+    def needs_solve(self) -> bool:
+        """Histories can be judged without one, but not against optimal play."""
+        return not self.histories or any(claim.strategy.optimal for claim in self.claims)
+
+    @property
     def first_cards_were_chosen(self) -> bool:
         return any(given for _, given in self.records)
 

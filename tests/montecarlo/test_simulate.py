@@ -5,7 +5,6 @@ import itertools
 import json
 import math
 import multiprocessing
-import random
 import subprocess
 import sys
 import threading
@@ -18,6 +17,7 @@ from fractions import Fraction
 import numba
 import numpy as np
 import pytest
+from mixes import hilo_mix, yakelin_mix
 from scipy import stats
 
 from montecarlo import simulate
@@ -31,31 +31,6 @@ from solver.model.strategy import Strategy, strategies_of
 from solver.questions.policy import Policy
 
 SMALL_HILO, SMALL_YAKELIN = HigherLower(ranks=5, suits=2, rounds=3), Yakelin(ranks=4, suits=2, table=2)
-
-
-def any_hilo(seed):
-    pick = random.Random(seed)
-    ranks, suits = pick.randint(2, 5), pick.randint(1, 3)
-    replace, goal = pick.choice(["none", "none", "all", "previous"]), pick.choice(["win", "win", "score"])
-    return HigherLower(
-        ranks=ranks,
-        suits=suits,
-        rounds="all" if replace == "none" and ranks * suits < 9 and seed % 2 else min(4, ranks * suits - 1),
-        aces=pick.choice(["choose", "low", "high"]),
-        swap_before=tuple(call for call in (1, 2, 3, 5) if pick.random() < 0.5),
-        ties=pick.choice(["lose", "win", "push"]),
-        lives=pick.randint(1, 3) if goal == "win" else 1,
-        replace=replace,
-        goal=goal,
-    )
-
-
-def any_yakelin(seed):
-    pick = random.Random(seed)
-    ranks, suits = pick.choice([(1, 1), (1, 4), (5, 1), (2, 2), (2, 4), (4, 2), (3, 3), (3, 3), (5, 2)])
-    flags = {flag: pick.random() < 0.4 for flag in ("allow_repeat", "capped", "guess_seen")}
-    table = pick.randint(1, min(5, ranks * suits))
-    return Yakelin(ranks, suits, table, pick.randint(0, 2), pick.randint(0, 3), **flags)
 
 
 def assert_near(simulation, value):
@@ -78,7 +53,7 @@ def columns_of(path):
     return dict(zip(header, zip(*rows, strict=True), strict=True))
 
 
-@pytest.mark.parametrize("game", [*map(any_hilo, range(40)), *map(any_yakelin, range(25))], ids=repr)
+@pytest.mark.parametrize("game", [*map(hilo_mix, range(40)), *map(yakelin_mix, range(25))], ids=repr)
 def test_any_mix_of_rules_gives_the_exact_value(game):
     for strategy in strategies_of(game):
         value = solve(game, strategy).value

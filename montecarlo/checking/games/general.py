@@ -17,7 +17,7 @@ from solver.model.game import Game
 from solver.model.positions import settled, start_of
 from solver.model.steps import Draw, End
 from solver.model.strategy import Strategy
-from solver.questions.advice import read
+from solver.questions.history import read
 
 G = TypeVar("G", bound=Game)
 Chances = Mapping[Any, float]  # of each value of a figure

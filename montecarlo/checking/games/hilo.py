@@ -21,6 +21,9 @@ class HigherLowerFigures(Figures[HigherLower]):
     chosen = ("aces",)
     mistakable: ClassVar = {"rounds": "final_round", "lives": "ignore"}
 
+    def ignores(self, rule: str) -> bool:
+        return rule == "same" and self.strategy.named and self.strategy.name not in ("optimal", "card")
+
     def first_cards(self) -> Chances:
         """Jokers are set aside."""
         return {rank_name(rank): 1 / self.game.ranks for rank in range(1, self.game.ranks + 1)}
@@ -30,7 +33,7 @@ class HigherLowerFigures(Figures[HigherLower]):
 
     def by_card(self, column: str) -> Mapping[str, GivenCard] | None:
         if self._stats is None:
-            return None
+            return None if self.game.jokers else super().by_card(column)
         if column == "card_after_swap" and self.strategy.optimal and self._swap_ties():
             return None
         return {
@@ -40,10 +43,12 @@ class HigherLowerFigures(Figures[HigherLower]):
 
     def chances(self, figure: str, given: Given | None) -> Chances | None:
         game, stats = self.game, self._stats
+        if figure == "streak" and game.goal != "win":
+            figure = "payoff"
         if stats is None or figure == "payoff":
-            return super().chances(figure, given)
+            return None if given and game.jokers else super().chances(figure, given)
         if game.goal == "score":
-            return super().chances("payoff", given) if figure == "streak" else None
+            return None
         each = self._cards(given.column)[given.card] if given else stats.overall
         if figure == "ending":
             return {"win": float(each.win), "wrong call": float(each.wrong_call), "tie": float(each.tie)}
@@ -69,11 +74,15 @@ class HigherLowerFigures(Figures[HigherLower]):
         """Whether keeping some first card is worth just what swapping it is."""
         if 1 not in self.game.swap_before:
             return False
+        if self.game.jokers:  # it may, after any number of them
+            return True
         self.engine.value()  # in one sweep
         offers = [at for at in following(self.game, start_of(self.game)).values() if at.phase == "offer"]
         return any(len(self.engine.best(at)) > 1 for at in offers)
 
     @cached_property
     def _stats(self) -> HigherLowerStats | None:
+        if self.game.prizes:
+            return None
         stats = route_for(self.game).stats(self.game, self.strategy, self.settings)
         return stats if isinstance(stats, HigherLowerStats) else None

@@ -11,12 +11,13 @@ from montecarlo.checking.histories.dealing import Dealing
 from montecarlo.checking.histories.replay import Replayed, Replayer
 from montecarlo.checking.samples import Claim, Data, History, Record, is_rounded_from
 from montecarlo.dealers.dealer import ending_of
-from solver.base.files import split_words
+from solver.base.files import join_words, split_words
 from solver.base.number import fraction_text
 from solver.model.steps import End
 
 OF_RULES = ("illegal", "result")
 KINDS = (*OF_RULES, "strategy")  # one such fault is proof; `dealing` is a matter of chance
+FEWEST_FOR_A_PATTERN = 5
 
 
 @dataclass
@@ -28,11 +29,12 @@ class Audit:
     counts: Counter[str] = field(default_factory=Counter)  # by kind of fault
     payoffs: defaultdict[int, Counter[Fraction | int]] = field(default_factory=lambda: defaultdict(Counter))
     _first: dict[str, Fault] = field(default_factory=dict)
+    _just_before: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     _endings: set[str] = field(default_factory=set)  # that the rules are known to give
 
     @property
     def faults(self) -> list[Fault]:
-        return [replace(self._first[kind], count=self.counts[kind]) for kind in KINDS if self.counts[kind]]
+        return [self._fault(kind) for kind in KINDS if self.counts[kind]]
 
     @property
     def breaks_rules(self) -> bool:
@@ -40,20 +42,32 @@ class Audit:
 
     def add(self, history: History, record: Record, game: Replayed, replayer: Replayer[Any]) -> None:
         for kind, step in (("illegal", game.illegal_at), ("strategy", game.strays_at)):
-            if step is not None and self._is_first(kind, history):
-                problem = replayer.explain(split_words(history.text), step)
-                self._first[kind] = Fault(kind, 1, history.line, step + 1, problem)
+            if step is not None:
+                words = split_words(history.text)
+                if self._counts_as_first(kind, history.line, words[:step]):
+                    problem = _after(words[:step]) + replayer.explain(words, step)
+                    self._first[kind] = Fault(kind, 1, history.line, step + 1, problem)
         if game.end is None:
             return
         self.payoffs[history.kind][game.end.payoff] += history.games
-        if (mistake := self._misrecorded(record, game.end)) and self._is_first("result", history):
-            steps = len(split_words(history.text))
-            self._first["result"] = Fault("result", 1, history.line, steps, mistake)
+        if mistake := self._misrecorded(record, game.end):
+            words = split_words(history.text)
+            if self._counts_as_first("result", history.line, words):
+                self._first["result"] = Fault("result", 1, history.line, len(words), _after(words) + mistake)
 
-    def _is_first(self, kind: str, history: History) -> bool:
+    def _counts_as_first(self, kind: str, line: int, before: list[str]) -> bool:
         """Count a fault. A batch is gone through a claim at a time, so not in the order of its lines."""
         self.counts[kind] += 1
-        return kind not in self._first or history.line < (self._first[kind].line or 0)
+        if len(self._just_before[kind]) < 2:
+            self._just_before[kind].add(before[-1] if before else "")
+        return kind not in self._first or line < (self._first[kind].line or 0)
+
+    def _fault(self, kind: str) -> Fault:
+        fault = replace(self._first[kind], count=self.counts[kind])
+        word, *others = self._just_before[kind]
+        if word and not others and self.counts[kind] >= FEWEST_FOR_A_PATTERN:
+            return replace(fault, problem=f"{fault.problem}; every such fault comes just after {word}")
+        return fault
 
     def _misrecorded(self, record: Record, end: End) -> str | None:
         how = end.how.casefold()
@@ -68,6 +82,12 @@ class Audit:
             recorded, right = fraction_text(record.payoff), fraction_text(Fraction(end.payoff))
             return f"its payoff is recorded as {recorded}, but the rules give {right}"
         return None
+
+
+def _after(words: list[str]) -> str:
+    if not words:
+        return ""
+    return f"after {'... ' if len(words) > 4 else ''}{join_words(words[-4:])}, "
 
 
 def audits(

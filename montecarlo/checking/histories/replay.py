@@ -22,7 +22,7 @@ from solver.model.result import listed
 from solver.model.situations import dealt, first_situation, placed, rule_at, when_empty
 from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle, State, Step
 from solver.model.strategy import GAVE_UP, Strategy
-from solver.questions.advice import read, replay
+from solver.questions.history import read, replay
 
 G = TypeVar("G", bound=Game)
 MOST_KNOWN = 100_000  # situations, and positions at which the strategy was asked
@@ -76,14 +76,14 @@ class Replayer(Generic[G]):
         at, rule, _ = settled(game, replay(game, words[:step], start_of(game)))
         if step == len(words):
             due = "a move" if isinstance(rule, Decision) else "a card"
-            return f"the history stops at {describe(game, at)}, where {due} should follow"
+            return f"the history stops, but {due} should follow ({describe(game, at)})"
         try:
             move = read(game, at, words[step])
         except HistoryError as error:
-            return str(error) if isinstance(rule, End) else f"at {describe(game, at)}: {error}"
+            return str(error) if isinstance(rule, End) else f"{error} ({describe(game, at)})"
         self._ask_about([at])
         instead = f"plays {listed(list(self._made[at]))}" if self._made[at] else "gives up"
-        return f"at {describe(game, at)}, it plays {move}, but {self.strategy.name} {instead}"
+        return f"it plays {move}, but {self.strategy.name} {instead} ({describe(game, at)})"
 
     def _judged(self, walk: _Walk, judge_moves: bool) -> Replayed:
         end, strays_at = walk.end, None

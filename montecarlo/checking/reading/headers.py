@@ -78,21 +78,24 @@ class Headers:
         if not outcomes or self._is_data(cells, following, outcomes):
             return 0
         fits = any(self._is_outcome(meanings[i], following[i]) for i in outcomes if i < len(following))
+        if any(map(looks_numeric, cells)) and not (fits and self._allows_numbers(cells, meanings)):
+            return 0
         return (1000 if fits else 0) + sum(meaning != "ignore" for meaning in meanings)
 
     def _is_data(self, cells: list[str], following: list[str], outcomes: list[int]) -> bool:
         """A row may have a header's word, as a game that was won has "win"."""
-        if all(plain(cells[i]) in WON for i in outcomes):
-            below = plain(following[outcomes[0]]) if outcomes[0] < len(following) else None
-            if len(cells) == 1 and below is None:
-                return True
-            if below in self.results and (len(cells) == 1 or plain(cells[outcomes[0]]) == "win"):
-                return True
-        names = [cell for cell in cells if cell and not looks_numeric(cell)]
-        if len(names) == sum(map(bool, cells)):
+        first = outcomes[0]
+        if not all(plain(cells[i]) in WON for i in outcomes):
             return False
-        is_mapped = bool(self.given) and self.given.keys() <= set(map(plain, cells))
-        return not is_mapped and sum(self.meaning(name) != "ignore" for name in names) < 2
+        if first >= len(following):
+            return len(cells) == 1
+        return plain(following[first]) in self.results and (len(cells) == 1 or plain(cells[first]) == "win")
+
+    def _allows_numbers(self, cells: list[str], meanings: list[str]) -> bool:
+        """A number is a header only if the user maps it, or if it stands beside headers that are known."""
+        if self.given and self.given.keys() <= set(map(plain, cells)):
+            return True
+        return sum(meaning != "ignore" for meaning in meanings) >= 2
 
     def _is_outcome(self, meaning: str, cell: str) -> bool:
         if meaning == "history":
