@@ -1,7 +1,7 @@
 """The deck sweep on games written on 52 distinct cards, beside a `functools.cache` recursion and Storm.
 
-Each run has a process of its own, and is timed after a small game has loaded the code. nextcard's time includes
-asking the rules. It has every core, and the peers, which cannot use more, have one. All must give one fraction.
+Each case has a process of its own, and is timed after a small game has loaded the code. nextcard's time
+includes asking the rules. It has every core; the peers can use only one. All must give the same fraction.
 """
 
 import multiprocessing

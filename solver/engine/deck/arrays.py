@@ -21,8 +21,10 @@ class Rules(NamedTuple):
     first_local: Array  # by node; and then by node again, for when the deck is empty
     local: Array  # each node's local nodes, children first, so that it comes last itself
     pool: Array  # [form, kind]: the first kind of its pool
+    filled: Array  # [form, kind]: the copies of the kinds before it in its pool
     before: Array  # [form, kind]: the kind before it in its block, or -1
-    reshapes: Array  # by form: whether it has any pool or block
+    has_pools: Array  # by form
+    has_blocks: Array
     copies: Array
     shift: int  # a pair's key is its deck's rank, shifted by so many bits, and its node
 

@@ -5,7 +5,10 @@ V(gain)   = its amount + V(child)           V(choice) = max V(child), or as a dr
 V(draw)   = Σ weight × V(child) / Σ weight
 
 Keys are sorted, so the pairs of one deck stand together. They share their local nodes and their links.
+Some indices are made unsigned, since a signed one costs a test.
 """
+
+import numpy as np
 
 from solver.engine.deck import digits
 from solver.engine.deck.arrays import Rules, Scratch, Solved
@@ -28,17 +31,23 @@ def unrank(rules: Rules, fewer: Array, rank: int, gone: int, deck: Array) -> Non
 
 
 @helper
-def reshape(rules: Rules, form: int, deck: Array) -> None:
-    """Put a deck into a form, as `Form.of` does."""
+def pool_without(rules: Rules, form: int, deck: Array, kind: int, after: Array) -> None:
+    """A deck less one card, as `Form.pooled` gives it. Each pool is summed in its first kind, filled last."""
+    for each in range(len(deck)):
+        short_loop()
+        after[each] = 0
+        after[rules.pool[form, each]] += deck[each]
+    after[rules.pool[form, kind]] -= 1
+    for place in range(len(deck)):
+        short_loop()
+        last = np.uint64(len(deck) - 1 - place)
+        spare = after[rules.pool[form, last]] - rules.filled[form, last]
+        after[last] = min(max(spare, 0), rules.copies[last])
+
+
+@helper
+def sort_blocks(rules: Rules, form: int, deck: Array) -> None:
     for kind in range(len(deck)):
-        pool = rules.pool[form, kind]
-        if pool != kind:
-            deck[pool] += deck[kind]
-    for kind in range(len(deck)):
-        pool = rules.pool[form, kind]
-        if pool != kind:
-            deck[kind] = min(max(deck[pool] - rules.copies[pool], 0), rules.copies[kind])
-            deck[pool] -= deck[kind]
         place = kind
         while rules.before[form, place] >= 0:
             earlier = rules.before[form, place]
@@ -51,19 +60,22 @@ def reshape(rules: Rules, form: int, deck: Array) -> None:
 @helper
 def key_after(rules: Rules, fewer: Array, gone: int, own: Scratch, kind: int, child: int) -> int:
     """The key of the pair that a card of this kind leads to. It leaves that pair's deck in `own.after`."""
-    after = own.after
-    for each in range(len(after)):
-        short_loop()
-        after[each] = own.deck[each]
-    after[kind] -= 1
-    if rules.reshapes[rules.form[child]]:
-        reshape(rules, rules.form[child], after)
+    after, form = own.after, rules.form[child]
+    if rules.has_pools[form]:
+        pool_without(rules, form, own.deck, kind, after)
+    else:
+        for each in range(len(after)):
+            short_loop()
+            after[each] = own.deck[each]
+        after[kind] -= 1
+    if rules.has_blocks[form]:
+        sort_blocks(rules, form, after)
     rank, to_place = 0, gone + 2
     for each in range(len(after)):
         short_loop()
-        rank += fewer[each + 1, to_place]
+        rank += fewer[each + 1, np.uint64(to_place)]
         to_place -= rules.copies[each] - after[each]
-        rank -= fewer[each + 1, to_place]
+        rank -= fewer[each + 1, np.uint64(to_place)]
     return rank << rules.shift | child
 
 

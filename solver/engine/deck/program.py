@@ -121,16 +121,18 @@ class Program:
                 links += [0] * len(node.children)
         return links
 
-    def _forms(self) -> tuple[Array, Array, Array]:
-        forms, kinds = self.game.distinct_forms, len(self.game.copies)
-        pool = np.zeros((len(forms), kinds), np.int64)
-        before = np.full((len(forms), kinds), -1)
+    def _forms(self) -> tuple[Array, Array, Array, Array, Array]:
+        forms, copies = self.game.distinct_forms, self.game.copies
+        shape = len(forms), len(copies)
+        pool, filled, before = np.zeros(shape, np.uint32), np.zeros(shape, np.int64), np.full(shape, -1)
         for number, form in enumerate(forms):
-            for kinds_of_pool in form.pools:
-                pool[number, list(kinds_of_pool)] = kinds_of_pool[0]
+            for kinds in map(list, form.pools):
+                pool[number, kinds] = kinds[0]
+                filled[number, kinds] = list(accumulate((copies[kind] for kind in kinds[:-1]), initial=0))
             for block in form.blocks:
                 before[number, list(block[1:])] = block[:-1]
-        return pool, before, _array(bool(form.blocks) or len(form.pools) < kinds for form in forms)
+        has_pools = _array(len(form.pools) < len(copies) for form in forms)
+        return pool, filled, before, has_pools, _array(bool(form.blocks) for form in forms)
 
 
 def padded(shape: int | tuple[int, ...]) -> Array:
