@@ -8,7 +8,7 @@ for n = 26 of each colour.
 
 from dataclasses import dataclass
 
-from solver import Decision, Draw, End
+from solver import Decision, Draw, End, Gain
 
 
 @dataclass(frozen=True)
@@ -16,17 +16,16 @@ class RedOrBlack:
     each: int = 26
 
     def start(self):
-        return self.each, self.each, 0, None
+        return self.each, self.each
 
     def step(self, state):
-        red, black, score, guess = state
+        red, black = state
         if red + black == 0:
-            return End(score)
-        if guess is None:
-            return Decision({colour: (red, black, score, colour) for colour in ("red", "black")})
-        return Draw(
+            return End(0)
+        after_red, after_black = (red - 1, black), (red, black - 1)
+        return Decision(
             {
-                "red": (red, (red - 1, black, score + (guess == "red"), None)),
-                "black": (black, (red, black - 1, score + (guess == "black"), None)),
+                "red": Draw({"red": (red, Gain(1, after_red)), "black": (black, after_black)}),
+                "black": Draw({"red": (red, after_red), "black": (black, Gain(1, after_black))}),
             }
         )

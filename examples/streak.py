@@ -17,25 +17,27 @@ class Streak:
     longest: int = 8  # a streak this long is banked
 
     def start(self):
-        return "deal", 0, 0
+        return None, 0
 
     def step(self, state):
-        phase, showing, streak = state
-        if phase == "lost":
-            return End(0, "wrong call")
-        if phase == "bank" or streak == self.longest:
-            return End(streak**2, "banked")
-        if phase == "call":
-            return Decision({move: (move, showing, streak) for move in ("higher", "lower", "bank")})
-        return Draw({str(rank): (1, self.turn(state, rank)) for rank in range(1, self.ranks + 1)})
+        showing, streak = state
+        ranks = range(1, self.ranks + 1)
+        if showing is None:
+            return Draw({rank: (1, (rank, 0)) for rank in ranks})
+        bank = End(streak**2, "banked")
+        if streak == self.longest:
+            return bank
 
-    def turn(self, state, rank):
-        phase, showing, streak = state
-        if phase == "deal":
-            return "call", rank, 0
-        if rank == showing:
-            return self.start()
-        return ("call", rank, streak + 1) if (rank > showing) == (phase == "higher") else ("lost", 0, 0)
+        def after(way, rank):
+            if rank == showing:
+                return self.start()
+            return (rank, streak + 1) if way * (rank - showing) > 0 else End(0, "wrong call")
+
+        def call(way):
+            return Draw({rank: (1, after(way, rank)) for rank in ranks})
+
+        return Decision({"higher": call(+1), "lower": call(-1), "bank": bank})
 
     def describe(self, state):
-        return f"{state[1]} showing, streak of {state[2]}"
+        showing, streak = state
+        return "the deal" if showing is None else f"{showing} showing, streak of {streak}"

@@ -7,41 +7,31 @@ Exchange question "In a Zener card test using a 25-card pack and no replacement,
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from solver import Decision, Draw, End
+from solver import Deal, Decision, End, Gain
 
 SYMBOLS = ("circle", "cross", "waves", "square", "star")
-
-
-class Position(NamedTuple):
-    unseen: tuple[int, ...]  # of each symbol
-    score: int = 0
-    guess: int | None = None
 
 
 @dataclass(frozen=True)
 class Zener:
     copies: int = 5
 
+    @property
+    def deck(self):
+        return dict.fromkeys(SYMBOLS, self.copies)
+
     def start(self):
-        return Position((self.copies,) * len(SYMBOLS))
+        return self.copies * len(SYMBOLS)
 
-    def step(self, at):
-        if not any(at.unseen):
-            return End(at.score)
-        if at.guess is None:
-            return Decision({name: at._replace(guess=i) for i, name in enumerate(SYMBOLS)})
-        return Draw({name: (at.unseen[i], self.turn(at, i)) for i, name in enumerate(SYMBOLS)})
+    def step(self, left):
+        if left == 0:
+            return End(0)
 
-    def turn(self, at, card):
-        unseen = tuple(count - (i == card) for i, count in enumerate(at.unseen))
-        return Position(unseen, at.score + (card == at.guess))
+        def guess(symbol):
+            return Deal(lambda card: Gain(1, left - 1) if card == symbol else left - 1)
 
-    def reduce(self, at):
-        """The symbols' names do not matter: only how many of each are left."""
-        return tuple(sorted(at.unseen)), at.score, None if at.guess is None else at.unseen[at.guess]
+        return Decision({symbol: guess(symbol) for symbol in SYMBOLS})
 
-    def describe(self, at):
-        left = ", ".join(f"{count} {name}" for name, count in zip(SYMBOLS, at.unseen, strict=True))
-        return f"{at.score} right; {left} left"
+    def describe(self, left):
+        return f"{left} to go"

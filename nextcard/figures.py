@@ -1,31 +1,46 @@
 """The figures of `--plot` and of the report. Each draws results that it is given, and computes nothing."""
 
 import io
+import math
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import fields
+from fractions import Fraction
+from itertools import accumulate
 from typing import Any
 
-from matplotlib import rc_context
+from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from solver import Comparison, Number, Solution, casino
+from solver import Comparison, Number, Solution
 from solver.games.hilo.stats import HigherLowerStats
 from solver.games.yakelin.stats import YakelinStats
 from solver.model.game import option_text, rules_of, title_of
 from solver.questions.comparison import varying_rules
+from solver.questions.payoff import Payoff
 from solver.questions.stats import Endings
 
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#666666")  # Okabe and Ito
+DASHES = ("-", "--", "-.", ":")  # so that close curves stay visible
+MOST_NAMED = 12  # payoffs, each under a bar of its own
 Panel = Callable[[Axes], None]
 
 
+@contextmanager
+def _own_style() -> Iterator[None]:
+    """The user's matplotlibrc may ask for what we cannot give, such as text set by LaTeX."""
+    with style.context(["default", {"svg.hashsalt": "nextcard"}]):
+        yield
+
+
+@_own_style()
 def render(figure: Figure, form: str) -> bytes:
     buffer = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"), rc_context({"svg.hashsalt": "nextcard"}):  # missing glyphs
+    with warnings.catch_warnings(action="ignore"):  # of missing glyphs
         figure.savefig(buffer, format=form, dpi=130, metadata={"Date": None} if form == "svg" else None)
     return buffer.getvalue()
 
@@ -35,6 +50,7 @@ def figure_of(answers: Sequence[Any]) -> Figure:
     return grid(rows)
 
 
+@_own_style()
 def grid(rows: Sequence[tuple[str, Sequence[Panel]]]) -> Figure:
     width = max(len(panels) for _, panels in rows)
     figure = Figure((max(7.0, 4.6 * width), 3.9 * len(rows)), layout="constrained")
@@ -50,18 +66,25 @@ def grid(rows: Sequence[tuple[str, Sequence[Panel]]]) -> Figure:
     return figure
 
 
-def lines(title: str, x: str, series: Mapping[str, Mapping[int, float]], scale: str = "percent") -> Panel:
-    """`scale` is percent, linear or log."""
+def lines(title: str, x: str, series: Mapping[str, Mapping[Any, float]], scale: str = "percent") -> Panel:
+    """Curves by name, each from numbers to heights. `scale` is percent, linear or log."""
 
     def draw(axes: Axes) -> None:
         for number, (name, points) in enumerate(series.items()):
-            shown = {at: value for at, value in points.items() if value > 0 or scale != "log"}
-            style = {"marker": "o" * (len(points) <= 16), "markersize": 4, "linewidth": 1.5}
-            dashes = ("-", "--", "-.", ":")[number % 4]  # so that close curves stay visible
-            axes.plot(list(shown), list(shown.values()), linestyle=dashes, label=_text(name), **style)  # type: ignore[arg-type]
+            shown = sorted(at for at, height in points.items() if height > 0 or scale != "log")
+            axes.plot(
+                [float(at) for at in shown],
+                [points[at] for at in shown],
+                linestyle=DASHES[number % len(DASHES)],
+                linewidth=1.5,
+                marker="o" if len(points) <= 16 else "",
+                markersize=4,
+                label=_text(name),
+            )
         if any(value < 0 for points in series.values() for value in points.values()) and scale != "log":
             axes.axhline(0, color="black", linewidth=0.8)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+        whole = all(at == int(at) for points in series.values() for at in points)
+        axes.xaxis.set_major_locator(MaxNLocator(integer=whole, steps=[1, 2, 5, 10]))
         _label(axes, title, x, scale)
         if len(series) > 1 or "" not in series:
             axes.legend(frameon=False, fontsize="small")
@@ -73,7 +96,7 @@ def bars(title: str, x: str, heights: Mapping[str, float], scale: str = "percent
     def draw(axes: Axes) -> None:
         drawn = axes.bar(range(len(heights)), list(heights.values()))
         axes.margins(y=0.08)
-        step = -(-len(heights) // 16)
+        step = math.ceil(len(heights) / 16)
         axes.set_xticks(range(0, len(heights), step), [_text(name) for name in heights][::step])
         if len(heights) <= 8:
             axes.bar_label(
@@ -86,38 +109,63 @@ def bars(title: str, x: str, heights: Mapping[str, float], scale: str = "percent
 
 def values(comparison: Comparison) -> list[Panel]:
     """Bars by strategy; or over a range, curves with their gaps to optimal, and any house edge."""
-    solutions, payout = comparison.solutions, comparison.payout
+    solutions, first = comparison.solutions, comparison.solutions[0].game
     varying = varying_rules([solution.game for solution in solutions])
-    what, scale = ("Chance to win", "percent") if solutions[0].is_chance else ("Expected payoff", "linear")
-    title = f"{what}: {title_of(solutions[0].game, without=varying)}"
-    numeric = [rule for rule in varying if type(rules_of(solutions[0].game)[rule]) is int]
+    is_chance = all(solution.is_chance for solution in solutions)
+    what, scale = ("Chance to win", "percent") if is_chance else ("Expected payoff", "linear")
+    title = f"{what}: {title_of(first, without=varying)}"
+    numeric = [rule for rule in varying if all(_is_number(rules_of(s.game)[rule]) for s in solutions)]
     if not numeric:
         return [bars(title, "Strategy", {_series(s, varying): float(s.value) for s in solutions}, scale)]
-    rule = numeric[-1]
+    rule, x = numeric[-1], axis_label(first, numeric[-1])
 
-    def curves(measure: Callable[[Solution], Number | None]) -> dict[str, dict[int, float]]:
-        found = defaultdict[str, dict[int, float]](dict)
+    def curves(measure: Callable[[Solution], Number | None]) -> dict[str, dict[Any, float]]:
+        found = defaultdict[str, dict[Any, float]](dict)
         for solution in solutions:
             if (value := measure(solution)) is not None:
                 name = _series(solution, [other for other in varying if other != rule])
-                found[name][rules_of(solution.game)[rule]] = float(value) * (abs(value.centre) > value.error)
+                is_noise = abs(value.centre) <= value.error
+                found[name][rules_of(solution.game)[rule]] = 0.0 if is_noise else float(value)
         return found
 
-    x, gaps = (
-        axis_label(solutions[0].game, rule),
-        curves(lambda s: None if s.strategy == "optimal" else comparison.gap(s)),
-    )
     heights = [float(solution.value) for solution in solutions]
-    panels = [
-        lines(title, x, curves(lambda s: s.value), "log" if 0 < min(heights) < max(heights) / 1000 else scale)
-    ]
+    if 0 < min(heights) < max(heights) / 1000:
+        scale = "log"
+    panels = [lines(title, x, curves(lambda s: s.value), scale)]
+    gaps = curves(lambda s: None if s.strategy == "optimal" else comparison.gap(s))
     if any(gap > 0 for points in gaps.values() for gap in points.values()):
         panels.append(lines("Gap to optimal", x, gaps, "log"))
-    if payout is not None:
-        panels.append(
-            lines(f"House edge, paying {payout} for 1", x, curves(lambda s: casino(s, payout).house_edge))
-        )
+    if comparison.terms:
+        edges = curves(lambda s: bet.house_edge if (bet := comparison.bet(s)) else None)
+        panels.append(lines(f"House edge, {comparison.terms}", x, edges))
     return panels
+
+
+def payoffs(payoff: Payoff) -> list[Panel]:
+    """A bar for each of a few payoffs. Many lie along a scale, beside the chance to reach each."""
+    if payoff.distribution is None:
+        spread = {"mean": float(payoff.mean), "standard deviation": payoff.standard_deviation}
+        return [bars("The payoff", "", spread, "linear")]
+    chances = {each.payoff.centre: each.chance.centre for each in payoff.distribution}
+    named = {f"{float(amount):.6g}": float(chance) for amount, chance in chances.items()}
+    if len(named) == len(chances) <= MOST_NAMED:
+        return [bars("Chance of each payoff", "Payoff", named)]
+    amounts = [float(amount) for amount in chances]
+
+    def each_payoff(axes: Axes) -> None:
+        heights = [float(chance) for chance in chances.values()]
+        axes.vlines(amounts, 0, heights, color=COLOURS[0], linewidth=min(6, max(0.8, 150 / len(amounts))))
+        axes.axvline(float(payoff.mean), color=COLOURS[1], linestyle="--", label=f"mean {payoff.mean:.6g}")
+        axes.set_ylim(bottom=0)
+        axes.legend(frameon=False, fontsize="small")
+        _label(axes, "Chance of each payoff", "Payoff", "percent")
+
+    def at_least(axes: Axes) -> None:
+        tail = [float(chance) for chance in accumulate(reversed(chances.values()))][::-1]
+        axes.step(amounts, tail, where="pre")
+        _label(axes, "Chance of at least this much", "Payoff", "log")
+
+    return [each_payoff, at_least]
 
 
 def by_starting_card(stats: HigherLowerStats) -> list[Panel]:
@@ -140,6 +188,8 @@ def lengths(stats: YakelinStats) -> list[Panel]:
 
 
 def endings(stats: Endings) -> list[Panel]:
+    if stats.payoff:
+        return payoffs(stats.payoff)
     return [
         bars(
             "Chance of each ending", "Payoff", {f"{e.payoff} {e.how}": float(e.chance) for e in stats.endings}
@@ -152,13 +202,13 @@ def axis_label(game: Any, rule: str) -> str:
     return str(meaning).partition(",")[0].rstrip(".")
 
 
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float, Fraction) and abs(value) < 1e300
+
+
 def _series(solution: Solution, rules: Sequence[str]) -> str:
-    return " ".join(
-        [
-            solution.strategy,
-            *(option_text(solution.game, rule, rules_of(solution.game)[rule]) for rule in rules),
-        ]
-    )
+    options = (option_text(solution.game, rule, rules_of(solution.game)[rule]) for rule in rules)
+    return " ".join([solution.strategy, *options])
 
 
 def _label(axes: Axes, title: str, x: str, scale: str) -> None:

@@ -9,27 +9,27 @@ from nextcard.cluster import cluster
 from nextcard.commands.app import Plot, Scheduler, Strategies, command
 from nextcard.options import Answer, Asked
 from nextcard.plots import plotting
-from solver.questions.comparison import read_payout
+from solver.questions.comparison import check_bet
 
 
 @command()
 def solve(
     asked: Asked,
     strategy: Strategies = "optimal",
-    exact: Annotated[
-        bool, typer.Option("--exact", metavar=" ", help="A fraction even where that takes minutes.")
-    ] = False,
+    exact: Annotated[bool, typer.Option("--exact", help="A fraction even where that takes minutes.")] = False,
     payout: Annotated[str | None, typer.Option(metavar="X", help="Price a bet that pays X for 1.")] = None,
+    stake: Annotated[
+        str | None, typer.Option(metavar="X", help="Price a game that costs X, and pays back its payoff.")
+    ] = None,
     plot: Plot = None,
     scheduler: Scheduler = None,
 ) -> Answer:
     """What is the exact value?"""
     strategies = asked.strategies(strategy)
-    if payout is not None:
-        read_payout(payout, asked.games[0])
+    check_bet(asked.games[0], payout, stake)
     with plotting(plot) as draw, cluster(scheduler) as executor:
         solutions = solver.solve_all(asked.games, strategies, exact=exact, executor=executor, **asked.options)
-        draw([answer := solver.Comparison(solutions, payout)])
+        draw([answer := solver.Comparison(solutions, payout, stake)])
     return answer
 
 

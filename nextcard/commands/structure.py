@@ -1,5 +1,6 @@
 """`states`, `formula` and `export`."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -8,18 +9,12 @@ import solver
 from nextcard.commands.app import ONE_STRATEGY, STRATEGIES, command
 from nextcard.options import Answer, Asked
 from solver.model.result import Table
-from solver.questions.formula import Formula
 
 
 @command()
 def states(asked: Asked) -> Answer:
     """How many states are there?"""
     return [solver.states(game, **asked.options) for game in asked.games]
-
-
-class _Latex(Formula):
-    def tables(self) -> list[Table]:
-        return [Table(notes=[self.latex])]
 
 
 @command()
@@ -29,12 +24,12 @@ def formula(
     variable: Annotated[str, typer.Option("--in", metavar="suits|ranks", help="The variable.")] = "suits",
     latex: Annotated[
         bool,
-        typer.Option("--latex", metavar=" ", help="Print only the formula, as LaTeX. JSON always has it."),
+        typer.Option("--latex", help="Print only the formula, as LaTeX. JSON always has it."),
     ] = False,
 ) -> Answer:
     """Is there a closed form?"""
     found = [solver.formula(*pair, variable, **asked.options) for pair in asked.pairs(strategy)]
-    return [_Latex(**vars(each)) if latex else each for each in found]
+    return [replace(each, _table=Table(notes=[each.latex])) for each in found] if latex else found
 
 
 @command()

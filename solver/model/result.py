@@ -1,7 +1,7 @@
 """What every result shares: JSON, and tables that print as text or display in a notebook."""
 
 import html
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
 from typing import Any, NoReturn
@@ -26,12 +26,14 @@ class Table:
         return "\n".join(line for line in (self.title, *lines, *self.notes) if line)
 
     def to_html(self) -> str:
-        def tagged(tag: str, texts: Sequence[str]) -> str:
-            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts if text or tag[0] == "t")
+        def tagged(tag: str, texts: Iterable[str]) -> str:
+            return "".join(f"<{tag}>{html.escape(text)}</{tag}>" for text in texts)
 
         rows = [tagged("th", self.columns), *(tagged("td", row) for row in self.rows)]
         grid = "".join(f"<tr>{row}</tr>" for row in rows if row)
-        return tagged("h4", [self.title]) + (grid and f"<table>{grid}</table>") + tagged("p", self.notes)
+        title = tagged("h4", [self.title]) if self.title else ""
+        table = f"<table>{grid}</table>" if grid else ""
+        return title + table + tagged("p", filter(None, self.notes))
 
 
 class FrozenDict(dict[Any, Any]):
@@ -118,15 +120,22 @@ def _fields_json(value: Any, *skip: str) -> dict[str, Any]:
 
 
 def listed(names: Sequence[str], most: int = 8) -> str:
-    return (
-        " ".join(names)
-        if len(names) <= most
-        else f"{' '.join(names[: most - 2])} and {len(names) - most + 2} more"
-    )
+    if len(names) <= most:
+        return " ".join(names)
+    return f"{' '.join(names[: most - 2])} and {len(names) - most + 2} more"
+
+
+def either(names: Sequence[str], most: int = 8) -> str:
+    """Moves that tie, as in "higher or lower"."""
+    if len(names) > most:
+        names = [*names[: most - 2], f"{len(names) - most + 2} more"]
+    if len(names) < 2:
+        return "".join(names)
+    return f"{', '.join(names[:-1])} or {names[-1]}"
 
 
 def tie_note(strategy: str) -> list[str]:
-    return ["Where optimal moves tie, each is played equally often."] * (strategy == "optimal")
+    return ["Where optimal moves tie, each is played equally often."] if strategy == "optimal" else []
 
 
 def percent(value: Number | float, digits: int = 4) -> str:

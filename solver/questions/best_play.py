@@ -5,13 +5,16 @@ from typing import Any, Unpack
 
 from solver.base.errors import whole_number
 from solver.base.number import Number
-from solver.base.settings import Options
+from solver.base.settings import Options, Settings
 from solver.engine.face import Engine
 from solver.engine.route import route_for
-from solver.model.game import Game, title_of
+from solver.model.game import title_of
 from solver.model.positions import describe
-from solver.model.result import Result, Table, listed, to_json
-from solver.questions.policy import Policy
+from solver.model.result import Result, Table, either, to_json
+from solver.model.strategy import OPTIMAL
+from solver.questions.answers import Question
+from solver.questions.card import StrategyCard, card_for
+from solver.questions.solve import Solvable, policy_for
 
 
 @dataclass(frozen=True)
@@ -27,26 +30,32 @@ class BestPlay(Result):
     value: Number
     positions: int  # that call for a decision
     choices: tuple[Choice, ...]
+    card: StrategyCard | None = None  # for a game with a deck
 
     def tables(self) -> list[Table]:
-        rows = [(c.position, c.reach.digits(3), listed(c.best), c.value.digits(6)) for c in self.choices]
+        rows = [(c.position, c.reach.digits(3), either(c.best), c.value.digits(6)) for c in self.choices]
         notes = [
             f"These are the most frequent of {self.positions:,} positions; see also --top and --output.",
             f"The best play is worth {self.value}.",
         ]
-        return [
-            Table(
-                f"{title_of(self.game)}: the best play", ("Position", "Arises", "Best", "Value"), rows, notes
-            )
-        ]
+        table = Table(
+            f"{title_of(self.game)}: the best play", ("Position", "Arises", "Best", "Value"), rows, notes
+        )
+        return [*self.card.tables(), table] if self.card else [table]
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{**self.heading(), **to_json(choice)} for choice in self.choices]
 
 
-def best_play_of(game: Game, *, top: int, **options: Unpack[Options]) -> Result:
-    best, top = Policy(game, **options).engine, whole_number("top", top, 0, 1000)
-    return route_for(game).best_play(best, game, top) or summary(best, top)
+def best_play_of(subject: Solvable, *, top: int, **options: Unpack[Options]) -> Result:
+    policy, top = policy_for(subject, **options), whole_number("top", top, 0, 1000)
+    game = policy.game
+
+    def work_out() -> Result:
+        with policy.lock:
+            return route_for(game).best_play(policy.engine, game, top) or summary(policy.engine, top)
+
+    return Question(game, OPTIMAL, Settings(**options), "best play", top).answer(work_out)
 
 
 def summary(best: Engine, top: int) -> BestPlay:
@@ -57,4 +66,4 @@ def summary(best: Engine, top: int) -> BestPlay:
         Choice(describe(game, at), Number.exact(reach), best.best(at), Number.exact(worth))
         for (at, reach), worth in zip(commonest, values, strict=True)
     ]
-    return BestPlay(game, value, positions, tuple(choices))
+    return BestPlay(game, value, positions, tuple(choices), card_for(best))

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
 from typing import Any
 
 from solver.base.errors import RulesError
 from solver.base.number import Number
 from solver.engine.route import route_for
-from solver.model.game import Game, option_text, rules_of, title_of, value_text
+from solver.model.game import Game, minimises, option_text, rules_of, title_of, value_text
 from solver.model.result import Displayed, Table, percent, to_json
 from solver.questions.solve import Solution
+
+Amount = Fraction | float | str
 
 
 @dataclass(frozen=True)
@@ -30,22 +31,58 @@ class Casino(Displayed):
         return [Table(rows=[("House edge", percent(self.house_edge)), ("Fair payout", fair)])]
 
 
-def casino(solution: Solution, payout: Fraction | float | str) -> Casino:
+@dataclass(frozen=True)
+class Wager(Displayed):
+    """A game that costs `stake` to play, and whose payoff is all that comes back."""
+
+    stake: Fraction
+    return_to_player: Number  # the mean payoff, as a share of the stake
+    house_edge: Number  # the rest of the stake
+
+    def tables(self) -> list[Table]:
+        return [
+            Table(
+                rows=[("Return", percent(self.return_to_player, 6)), ("House edge", percent(self.house_edge))]
+            )
+        ]
+
+
+def casino(solution: Solution, payout: Amount) -> Casino:
     amount, chance = read_payout(payout, solution.game, solution.is_chance), solution.value
     fair = 1 / chance if chance.centre > max(chance.error, 1e-300) else None
     return Casino(amount, 1 - chance * amount, fair)
 
 
-def read_payout(payout: Fraction | float | str, game: Game, is_chance: bool = True) -> Fraction:
+def read_payout(payout: Amount, game: Game, is_chance: bool = True) -> Fraction:
     """It can be asked before solving, though only a solution shows that a user's game has a score."""
     declared = route_for(game).payoff_range(game)
     if not is_chance or (declared and not declared.is_chance):
-        raise RulesError(f"--payout needs a game that is won or lost, and {title_of(game)} has a score")
+        raise RulesError(
+            f"--payout needs a game that is won or lost, and {title_of(game)} has a score; try --stake"
+        )
+    return _read_amount("--payout", payout)
+
+
+def check_bet(game: Game, payout: Amount | None, stake: Amount | None) -> None:
+    """Refuse what can be refused before solving."""
+    if payout is not None and stake is not None:
+        raise RulesError("give --payout or --stake, not both")
+    if payout is not None:
+        read_payout(payout, game)
+    if stake is not None:
+        _read_amount("--stake", stake)
+        if minimises(game):
+            raise RulesError(
+                f"--stake needs a payoff that the player wants, and {title_of(game)} minimises it"
+            )
+
+
+def _read_amount(option: str, given: Amount) -> Fraction:
     with suppress(ValueError, ZeroDivisionError):
-        modest = "/" in str(payout) or 1e-100 < float(payout) < 1e100  # "1e999999999" would take for ever
-        if modest and 0 < (amount := Fraction(str(payout))) < 10**100:
+        modest = "/" in str(given) or 1e-100 < float(given) < 1e100  # "1e999999999" would take for ever
+        if modest and Fraction(1, 10**100) < (amount := Fraction(str(given))) < 10**100:
             return amount
-    raise RulesError(f"--payout must be between 0 and 10^100, such as 3, 2.5 or 7/2, not {payout!r}")
+    raise RulesError(f"{option} must be between 0 and 10^100, such as 3, 2.5 or 7/2, not {given!r}")
 
 
 @dataclass(frozen=True)
@@ -53,12 +90,16 @@ class Comparison(Displayed):
     """What `solve_all` found, as one table."""
 
     solutions: Sequence[Solution]
-    payout: Fraction | float | str | None = None
+    payout: Amount | None = None
+    stake: Amount | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if len({type(solution.game) for solution in self.solutions}) != 1:
             raise RulesError("a comparison needs at least one solution, and all of one game")
+        if self.stake is not None:
+            for solution in self.solutions:
+                check_bet(solution.game, self.payout, self.stake)
 
     def to_json(self) -> dict[str, Any]:
         return {"results": self.to_rows()}
@@ -70,15 +111,16 @@ class Comparison(Displayed):
             if best := self._optimal(solution.game):
                 rows[-1]["gap"] = to_json(self.gap(solution))
                 rows[-1]["games_to_tell"] = solution.games_to_tell(best)
-            if self.payout is not None:
-                rows[-1] |= to_json(casino(solution, self.payout))
+            if bet := self.bet(solution):
+                rows[-1] |= to_json(bet)
+            rows[-1]["found"] = rows[-1].pop("found")  # after the keys that were released before it
         return rows
 
     def tables(self) -> list[Table]:
         first = self.solutions[0]
         if len(self.solutions) == 1:
             (table,) = first.tables()
-            return [Table(table.title, (), [*table.rows, *self._bet(first).items()], table.notes)]
+            return [Table(table.title, (), [*table.rows, *self._bet_cells(first).items()], table.notes)]
         varying = varying_rules([solution.game for solution in self.solutions])
         rows = [self._row(solution, varying) for solution in self.solutions]
         columns = list(dict.fromkeys(column for row in rows for column in row))
@@ -94,7 +136,25 @@ class Comparison(Displayed):
     def gap(self, solution: Solution) -> Number | None:
         """How far it falls short of optimal play, if that is among the strategies compared."""
         best = self._optimal(solution.game)
-        return best.value - solution.value if best else None
+        if best is None:
+            return None
+        return solution.value - best.value if minimises(solution.game) else best.value - solution.value
+
+    def bet(self, solution: Solution) -> Casino | Wager | None:
+        """What the house makes of it, if there is a payout or a stake."""
+        if self.payout is not None:
+            return casino(solution, self.payout)
+        if self.stake is None:
+            return None
+        stake = _read_amount("--stake", self.stake)
+        return Wager(stake, solution.value / stake, 1 - solution.value / stake)
+
+    @property
+    def terms(self) -> str:
+        """The bet in words, if there is one."""
+        if self.payout is not None:
+            return f"paying {self.payout} for 1"
+        return "" if self.stake is None else f"for a stake of {self.stake}"
 
     def _optimal(self, game: Game) -> Solution | None:
         return self._best.get(_key(game))
@@ -108,47 +168,60 @@ class Comparison(Displayed):
     def _row(self, solution: Solution, varying: Sequence[str]) -> dict[str, str]:
         rules, value = rules_of(solution.game), solution.value
         row = {rule.replace("_", " ").capitalize(): value_text(rules[rule]) for rule in varying}
-        row |= {"Strategy": solution.strategy, "Value": value.digits(10)}
+        own = {"Strategy": solution.strategy, "Value": value.digits(10)}
         if solution.is_chance:
-            row["Odds"] = value.odds()
-        if best := self._optimal(solution.game):
-            games = solution.games_to_tell(best)
-            row["Gap"] = "" if solution is best else (best.value - solution.value).digits(3)
+            own["Odds"] = value.odds()
+        if (best := self._optimal(solution.game)) and (gap := self.gap(solution)) is not None:
+            own["Gap"] = "" if solution is best else gap.digits(3)
             if solution.is_chance:
-                row["Games to tell"] = (
-                    "" if not games else f"{games:,}" if games < 10**9 else f"{Decimal(games):.2g}"
-                )
-        return row | self._bet(solution) | {"Exactly": value.brief(34)}
+                own["Games to tell"] = _games_text(solution.games_to_tell(best))
+        own |= self._bet_cells(solution) | {"Exactly": value.brief(34)}
+        return {f"{name} (rule)" if name in own else name: text for name, text in row.items()} | own
 
-    def _bet(self, solution: Solution) -> dict[str, str]:
-        if self.payout is None:
-            return {}
-        return {name: text for name, text in casino(solution, self.payout).tables()[0].rows}  # noqa: C416
+    def _bet_cells(self, solution: Solution) -> dict[str, str]:
+        bet = self.bet(solution)
+        return {row[0]: row[1] for row in bet.tables()[0].rows} if bet else {}
 
     def house_loses(self) -> list[str]:
-        """Over a range of one rule, where each strategy beats the payout."""
+        """Over a range of one rule, where each strategy beats the house."""
         varying = varying_rules([solution.game for solution in self.solutions])
-        if self.payout is None or len(varying) != 1:
+        if not self.terms or len(varying) != 1:
             return []
         notes, (rule,) = [], varying
         for strategy in dict.fromkeys(solution.strategy for solution in self.solutions):
             own = [solution for solution in self.solutions if solution.strategy == strategy]
-            losing = {rules_of(s.game)[rule]: casino(s, self.payout).house_edge.centre < 0 for s in own}
-            runs = [list(run) for loses, run in groupby(losing, losing.get) if loses]
-            spans = ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
-            where = (
-                f"loses at {option_text(own[0].game, rule, spans)}" if runs else "never loses in this range"
-            )
-            notes.append(f"Paying {self.payout} for 1 against {strategy}, the house {where}.")
+            losing = [rules_of(s.game)[rule] for s in own if (bet := self.bet(s)) and bet.house_edge < 0]
+            if losing:
+                verdict = f"loses at {option_text(own[0].game, rule, _spans(losing))}"
+            else:
+                verdict = "never loses in this range"
+            notes.append(f"{self.terms.capitalize()} against {strategy}, the house {verdict}.")
         return notes
 
     def _effort(self) -> str:
         passes = {(s.states, s.seconds) for s in self.solutions}
-        cached = sum(solution.cached for solution in self.solutions)
-        effort = (
-            f"Solved {sum(states for states, _ in passes):,} states in {sum(t for _, t in passes):.2f} s."
-        )
-        return effort + f" {cached} of {len(self.solutions)} answers came from the cache." * bool(cached)
+        states, seconds = map(sum, zip(*passes, strict=True))
+        effort = f"Solved {states:,} states in {seconds:.2f} s."
+        if cached := sum(solution.cached for solution in self.solutions):
+            effort += f" {cached} of {len(self.solutions)} answers came from the cache."
+        return effort
+
+
+def _games_text(games: int | None) -> str:
+    if not games:
+        return ""
+    return f"{games:,}" if games < 10**9 else f"{Decimal(games):.2g}"
+
+
+def _spans(values: Sequence[Any]) -> str:
+    """Whole numbers that follow one another are written as a range: 1..3, 7."""
+    runs: list[list[Any]] = []
+    for value in values:
+        if runs and type(value) is int and runs[-1][-1] == value - 1:
+            runs[-1].append(value)
+        else:
+            runs.append([value])
+    return ", ".join(f"{run[0]}..{run[-1]}" if len(run) > 1 else value_text(run[0]) for run in runs)
 
 
 def _key(game: Game) -> object:

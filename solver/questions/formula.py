@@ -1,7 +1,8 @@
 """`formula`: a game's value as a function of its suits or its ranks (docs/formulas.md)."""
 
+import pickle
 from dataclasses import dataclass, field
-from fractions import Fraction
+from functools import cached_property
 from typing import Any, Unpack
 
 from solver.base.errors import NoFormulaError, RulesError, one_of, whole_number
@@ -12,6 +13,7 @@ from solver.model.derivation import Derivation, Expression, evaluate, symbol
 from solver.model.game import Game, name_of, title_of
 from solver.model.result import Result, Table
 from solver.model.strategy import StrategyLike, strategy_for
+from solver.questions.answers import Question
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,14 @@ class Formula(Result):
     validity: str
     limit: Number  # as the variable grows without end
     proof: str
-    cases: tuple[Expression, ...] = field(metadata={"json": False})  # one, or for even and for odd
+    # These let an answer from the cache be shown without importing sympy.
+    _table: Table = field(repr=False, compare=False, metadata={"json": False})
+    _pickled_cases: bytes = field(repr=False, compare=False, metadata={"json": False})
+
+    @cached_property
+    def cases(self) -> tuple[Expression, ...]:
+        """One expression, or one for even sizes and one for odd."""
+        return tuple(pickle.loads(self._pickled_cases))
 
     @property
     def expression(self) -> Expression:
@@ -37,27 +46,12 @@ class Formula(Result):
     def at(self, size: int) -> Number:
         """The exact value with this many suits or ranks, and the other rules as they are."""
         if (size := whole_number(self.variable, size, 1)) < self.valid_from:
-            raise RulesError(f"the formula holds for --{self.variable} {self.valid_from} or more, not {size}")
-        sides = {"suits": self.game.suits, "ranks": self.game.ranks, self.variable: size}
-        return Number.exact(evaluate(self.cases[size % len(self.cases)], **sides))
+            problem = f"the formula holds for --{self.variable} {self.valid_from} or more, not {size}"
+            raise RulesError(problem, rules=(self.variable,))
+        return _value(self.game, self.cases, self.variable, size)
 
     def tables(self) -> list[Table]:
-        letter, size = self.variable[0], getattr(self.game, self.variable)
-        labels = ["Value"] if len(self.cases) == 1 else [f"Even {letter}", f"Odd {letter}"]
-        rows = [
-            *zip(labels, map(str, self.cases), strict=True),
-            ("Holds for", self.validity),
-            (
-                f"At {letter} = {size}",
-                str(self.at(size)) if size >= self.valid_from else "outside that range",
-            ),
-            ("Infinite deck", str(self.limit)),
-        ]
-        both = any(len(case.free_symbols) > 1 for case in self.cases)
-        letters = "r ranks and s suits" if both else f"{letter} {self.variable}"
-        return [
-            Table(f"{title_of(self.game)}, strategy {self.strategy}, with {letters}", (), rows, [self.proof])
-        ]
+        return [self._table]
 
 
 def formula(
@@ -71,34 +65,52 @@ def formula(
     settings, chosen = Settings(**options), strategy_for(game, strategy)
     if not chosen.named:
         raise NoFormulaError(f"formula knows the named strategies, not {chosen.name}; solve gives its value")
-    derived = route_for(game).formula(game, chosen, variable, settings)
-    if derived is None:
-        raise NoFormulaError(f"no formula is known for {name_of(game)}; solve gives its value")
-    return _written(game, chosen.name, variable, derived)
+
+    def work_out() -> Formula:
+        derived = route_for(game).formula(game, chosen, variable, settings)
+        if derived is None:
+            raise NoFormulaError(f"no formula is known for {name_of(game)}; solve gives its value")
+        return _written(game, chosen.name, variable, derived)
+
+    return Question(game, chosen, settings, "formula", variable).answer(work_out)
 
 
 def _written(game: Game, strategy: str, variable: str, derived: Derivation) -> Formula:
     import sympy
 
     cases, start, proof, condition = derived
-    whole = _joined(cases, variable)
-    top, bottom = (sympy.Poly(part, symbol(variable)) for part in sympy.fraction(cases[0]))
-    limit = Fraction(0) if top.degree() < bottom.degree() else evaluate(top.LC() / bottom.LC(), 1, 1)
-    validity = f"{variable[0]} >= {start}"
-    if condition:
-        validity = f"{condition}; here, {validity}"
-    return Formula(
-        game,
-        strategy,
-        variable,
-        str(whole),
-        sympy.latex(whole),
-        start,
-        validity,
-        Number.exact(limit),
-        proof,
-        cases,
+    whole, limit = _joined(cases, variable), _limit(cases[0], variable)
+    letter, size = variable[0], getattr(game, variable)
+    validity = f"{condition}; here, {letter} >= {start}" if condition else f"{letter} >= {start}"
+    labels = ["Value"] if len(cases) == 1 else [f"Even {letter}", f"Odd {letter}"]
+    rows = (
+        *zip(labels, map(str, cases), strict=True),
+        ("Holds for", validity),
+        (
+            f"At {letter} = {size}",
+            str(_value(game, cases, variable, size)) if size >= start else "outside that range",
+        ),
+        ("Infinite deck", str(limit)),
     )
+    in_both = any(len(case.free_symbols) > 1 for case in cases)
+    letters = "r ranks and s suits" if in_both else f"{letter} {variable}"
+    table = Table(f"{title_of(game)}, strategy {strategy}, with {letters}", (), rows, (proof,))
+    written = str(whole), sympy.latex(whole)
+    return Formula(
+        game, strategy, variable, *written, start, validity, limit, proof, table, pickle.dumps(cases)
+    )
+
+
+def _value(game: Any, cases: tuple[Expression, ...], variable: str, size: int) -> Number:
+    sides = {"suits": game.suits, "ranks": game.ranks, variable: size}
+    return Number.exact(evaluate(cases[size % len(cases)], **sides))
+
+
+def _limit(case: Expression, variable: str) -> Number:
+    import sympy
+
+    top, bottom = (sympy.Poly(part, symbol(variable)) for part in sympy.fraction(case))
+    return Number.exact(0 if top.degree() < bottom.degree() else evaluate(top.LC() / bottom.LC(), 1, 1))
 
 
 def _joined(cases: tuple[Expression, ...], variable: str) -> Expression:

@@ -6,15 +6,16 @@ from typing import Any, Unpack
 
 from solver.base.errors import whole_number
 from solver.base.number import Number
-from solver.base.settings import Options
+from solver.base.settings import Options, Settings
 from solver.engine.costs import Costly
 from solver.engine.route import route_for
-from solver.model.game import Game
 from solver.model.positions import describe, step_of
-from solver.model.result import Result, Table, exactness, listed, percent, to_json
+from solver.model.result import Result, Table, either, exactness, percent, to_json
 from solver.model.steps import Decision, State
 from solver.model.strategy import Strategy, StrategyLike, strategy_for
+from solver.questions.answers import Question
 from solver.questions.policy import Policy
+from solver.questions.solve import Solvable, policy_for
 
 
 @dataclass(frozen=True)
@@ -74,9 +75,18 @@ class Mistakes(Result):
         return [{**self.heading(), "gap": self.gap.to_json(), **row} for row in rows]
 
 
-def mistakes(game: Game, strategy: StrategyLike, *, top: int = 10, **options: Unpack[Options]) -> Mistakes:
-    """Is `strategy` optimal? Its gap, its `top` costliest mistakes, and the rest."""
-    return judge(Policy(game, **options), strategy_for(game, strategy), whole_number("top", top, 0, 1000))
+def mistakes(
+    game: Solvable, strategy: StrategyLike, *, top: int = 10, **options: Unpack[Options]
+) -> Mistakes:
+    """Is `strategy` optimal? Its gap, its `top` costliest mistakes, and the rest.
+
+    In place of the game, a `Policy` or a `Solution` brings what it has solved.
+    """
+    policy = policy_for(game, **options)
+    chosen, top = strategy_for(policy.game, strategy), whole_number("top", top, 0, 1000)
+    with policy.lock:
+        question = Question(policy.game, chosen, Settings(**options), "mistakes", top)
+        return question.answer(lambda: judge(policy, chosen, top))
 
 
 def judge(policy: Policy, strategy: Strategy, top: int) -> Mistakes:
@@ -91,7 +101,8 @@ def judge(policy: Policy, strategy: Strategy, top: int) -> Mistakes:
     by_turned = {turned: cost for turned, cost in sorted(costs.by_turned.items()) if cost}
     gap = Number.sum(costs.by_turned.values())
     rest = gap - Number.sum(mistake.cost for mistake in found)
-    rest = Number(None, 0.0, rest.error) if rest < 0 else rest  # rounding alone can make it so
+    if rest < 0:  # rounding alone can make it so
+        rest = Number(None, 0.0, rest.error)
     return Mistakes(game, strategy.name, gap, found, rest, by_turned, costs.decisions, costs.costly_decisions)
 
 
@@ -99,19 +110,17 @@ def mistakes_table(title: str, found: Sequence[Mistake], notes: Sequence[str] = 
     rows = [
         (
             each.position,
-            listed(each.played) or "gives up",
-            listed(each.best),
+            either(each.played) or "gives up",
+            either(each.best),
             each.reach.digits(3),
             each.cost.digits(3),
         )
         for each in found
     ]
+    if not rows:
+        return Table()
     alike = "A position stands for all that play alike; Arises is how many times a game."
-    return (
-        Table(title, ("Position", "Plays", "Best", "Arises", "Cost"), rows, [*notes, alike])
-        if rows
-        else Table()
-    )
+    return Table(title, ("Position", "Plays", "Best", "Arises", "Cost"), rows, [*notes, alike])
 
 
 def _mistake(policy: Policy, strategy: Strategy, costly: Costly, decision: Decision) -> Mistake:

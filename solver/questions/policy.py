@@ -11,18 +11,19 @@ from solver.engine.face import Engine
 from solver.engine.route import route_for
 from solver.model.game import Game, checked, title_of
 from solver.model.steps import State
-from solver.model.strategy import OPTIMAL, BestPlayer
+from solver.model.strategy import OPTIMAL, BestPlayer, Strategy
 
 
 class Policy(BestPlayer):
     """The best moves of one game. It solves what it is asked about, exactly, and remembers it.
 
-    As a strategy, it picks evenly among the moves that tie. `engine` and `settings` are not public API.
+    As a strategy, it picks evenly among the moves that tie. `engine`, `settings` and `lock` are not
+    public API.
     """
 
     def __init__(self, game: Game, **options: Unpack[Options]) -> None:
         self.game, self.settings = checked(game), Settings(**options)
-        self._lock = threading.Lock()  # an engine solves one question at a time
+        self.lock = threading.RLock()  # an engine solves one question at a time
 
     @staticmethod
     def _of(engine: Engine) -> "Policy":
@@ -33,12 +34,12 @@ class Policy(BestPlayer):
 
     def values(self, position: State) -> dict[str, Number]:
         """The value of each legal move, if the best play follows it."""
-        with self._lock:
+        with self.lock:
             return {move: Number.exact(value) for move, value in self.engine.move_values(position).items()}
 
     def best(self, position: State) -> tuple[str, ...]:
         """Every best move."""
-        with self._lock:
+        with self.lock:
             return self.engine.best(position)
 
     def __call__(self, game: Game, position: State) -> dict[str, int]:
@@ -55,3 +56,10 @@ class Policy(BestPlayer):
 
     def __repr__(self) -> str:
         return f"<Policy for {title_of(self.game)}>"
+
+
+def engine_playing(game: Game, strategy: Strategy, settings: Settings) -> Engine:
+    """The engine of a strategy. A `Policy` brings its own, with all that it has solved."""
+    if isinstance(strategy.choose, Policy):
+        return strategy.choose.engine
+    return route_for(game).engine(game, strategy, settings)

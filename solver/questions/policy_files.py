@@ -4,25 +4,27 @@ A row names its position by a history that leads there, so it means the same wha
 """
 
 import csv
-import io
 import json
 import shlex
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 from typing import Any, Unpack
 
 from solver.base.errors import FileError, HistoryError, StrategyError
-from solver.base.files import PathLike, as_cell, atomic, from_cell, read_text
+from solver.base.files import PathLike, as_cell, atomic
 from solver.base.number import fraction_text
+from solver.base.reading import read_columns
 from solver.base.settings import Options, Settings
 from solver.engine.listing import best_moves
 from solver.engine.route import listed_engine
-from solver.model.cards import words
 from solver.model.game import Game, title_of
-from solver.model.positions import describe, following, key_of, start_of
+from solver.model.positions import describe, following, key_of, settled, start_of, step_of
 from solver.model.result import Result, Table
-from solver.model.steps import State
+from solver.model.situations import InPlace
+from solver.model.steps import Draw, Gain, State
 from solver.model.strategy import OPTIMAL, Strategy
 from solver.questions.history import read
 
@@ -66,7 +68,7 @@ class _Listed:
             raise StrategyError(f"the policy file is for {title_of(self.game)}, not {title_of(game)}")
         if (targets := self.best.get(key_of(game, at))) is None:
             raise StrategyError(f"the policy file has no row for {describe(game, at)}")
-        return {move: 1 for move, after in following(game, at).items() if key_of(game, after) in targets}
+        return {move: 1 for move, after in following(game, at).items() if _outline(game, after) in targets}
 
 
 def read_policy(game: Game, file: PathLike) -> Strategy:
@@ -76,13 +78,28 @@ def read_policy(game: Game, file: PathLike) -> Strategy:
         try:
             if title != title_of(game):
                 raise HistoryError(f"it is for {title}, not {title_of(game)}")
-            at = _replay(game, tuple(history), states)
-            targets = frozenset(key_of(game, following(game, at)[read(game, at, move)]) for move in moves)
+            at = settled(game, _replay(game, tuple(history), states)).at
+            targets = frozenset(_outline(game, following(game, at)[read(game, at, move)]) for move in moves)
             if not targets or best.setdefault(key_of(game, at), targets) != targets:
                 raise HistoryError("an earlier row plays it otherwise" if targets else "it has no best move")
         except HistoryError as error:
             raise FileError(f"{file}, line {line}: {error}") from None
     return Strategy(Path(file).name, _Listed(game, best), key_of, sees="position")
+
+
+def _outline(game: Game, at: State) -> Hashable:
+    """What moves that play alike lead to. `reduce` knows no step in place, which is known by its future."""
+    if not (hasattr(game, "reduce") and isinstance(at, InPlace)):
+        return key_of(game, at)
+    step = step_of(game, at)
+    if isinstance(step, Gain):
+        return Gain(step.amount, _outline(game, step.then))
+    if not isinstance(step, Draw):
+        return step
+    total, chances = sum(weight for weight, _ in step.cards.values()), Counter[Hashable]()
+    for weight, after in step.cards.values():
+        chances[_outline(game, after)] += weight
+    return frozenset((after, Fraction(weight, total)) for after, weight in chances.items())
 
 
 def _replay(game: Game, history: tuple[str, ...], states: dict[Any, State]) -> State:
@@ -95,25 +112,11 @@ def _replay(game: Game, history: tuple[str, ...], states: dict[Any, State]) -> S
 
 def _rows(path: PathLike) -> Iterator[tuple[int, tuple[str, list[str], list[str]]]]:
     """Each row's line, and its game, history and best moves."""
-    as_csv, lines, line = _suffix(path) == ".csv", io.StringIO(read_text(path), newline=None).readlines(), 1
-    try:
-        if as_csv:  # a spreadsheet may add lines above the header, and choose another separator
-            titles = next((i for i, text in enumerate(lines) if "history" in text.lower()), 0)
-            rows = csv.reader(lines[titles:], delimiter=max(",;\t", key=lines[titles].count))
-            header = [name.strip().lower() for name in next(rows)]
-            places = [header.index(name) for name in ("game", "history", "best")]
-            for row in rows:
-                line = titles + rows.line_num
-                if any(map(str.strip, row)):
-                    title, history, best = (from_cell(row[place]).strip() for place in places)
-                    yield line, (title, shlex.split(history), shlex.split(best))
-        else:
-            for line, text in enumerate(lines, 1):
-                if text.strip():
-                    record = json.loads(text)
-                    yield line, (record["game"], words(record["history"]), words(record["best"]))
-    except (ValueError, LookupError, TypeError, csv.Error):
-        raise FileError(f"{path}, line {line}: a policy row needs game, history and best") from None
+    for line, (title, history, best) in read_columns(path, ("game", "history", "best")):
+        try:
+            yield line, (title.strip(), shlex.split(history), shlex.split(best))
+        except ValueError:
+            raise FileError(f"{path}, line {line}: a quotation mark is not closed") from None
 
 
 def _suffix(path: PathLike) -> str:

@@ -1,24 +1,24 @@
 """`solve`: the value of a game under a strategy, by the fastest route that applies."""
 
-import json
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Generator, Hashable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
-from solver.base import cache
 from solver.base.errors import StrategyError
 from solver.base.number import Number
-from solver.base.settings import Options, Settings
+from solver.base.remote import submit
+from solver.base.settings import Options, Progress, Settings
 from solver.engine.route import route_for
 from solver.model.game import Game, checked
 from solver.model.result import Result, Table
 from solver.model.strategy import Strategy, StrategyLike, strategy_for
+from solver.questions.answers import Question
 from solver.questions.policy import Policy
 
 
@@ -33,14 +33,15 @@ class Solution(Result):
     states: int  # solved in the pass that gave this value, which a range may share
     seconds: float = field(compare=False)
     cached: bool = field(default=False, compare=False)
-    _options: Options = field(default_factory=Options, repr=False, compare=False, metadata={"json": False})
+    found: str = ""  # what the engine found out about the game on the way
+    _policy: Policy | None = field(default=None, repr=False, compare=False, metadata={"json": False})
 
-    @cached_property
+    @property
     def policy(self) -> Policy:
-        """The policy that has this value, if it is the optimal one."""
+        """The policy that has this value, if it is the optimal one. It keeps what `solve` worked out."""
         if self.strategy != "optimal":
             raise StrategyError(f"this solution is of {self.strategy}; the optimal policy is Policy(game)")
-        return Policy(self.game, **self._options)
+        return self._policy or Policy(self.game)
 
     def games_to_tell(self, other: "Solution") -> int | None:
         """How many simulated games of this strategy show, at 5% with 80% power, that its chance differs."""
@@ -52,17 +53,33 @@ class Solution(Result):
 
     def tables(self) -> list[Table]:
         value = self.value
-        rows = [
-            (
-                "Chance to win" if self.is_chance else "Expected payoff",
-                value.digits(15 if value.fraction else 12),
-            ),
-            ("Exactly", value.brief(160)) if value.fraction is not None else ("Accuracy", value.brief()),
-            *([("Odds", value.odds())] if self.is_chance else []),
-            ("Solved", f"{self.states:,} states in {self.seconds:.2f} s by the {self.method}"),
-        ]
-        notes = ["This answer came from the cache."] * self.cached
-        return [Table(self.title(), (), rows, notes)]
+        what = "Chance to win" if self.is_chance else "Expected payoff"
+        if value.fraction is None:
+            rows = [(what, value.digits(12)), ("Accuracy", value.brief())]
+        else:
+            rows = [(what, value.digits(15)), ("Exactly", value.brief(160))]
+        if self.is_chance:
+            rows.append(("Odds", value.odds()))
+        rows.append(("Solved", f"{self.states:,} states in {self.seconds:.2f} s by the {self.method}"))
+        if self.found:
+            rows.append(("Found", self.found))
+        return [Table(self.title(), (), rows, ["This answer came from the cache."] if self.cached else [])]
+
+
+Solvable = Game | Policy | Solution  # a game, or something that has solved it
+
+
+def game_of(subject: Solvable) -> Game:
+    return subject.game if isinstance(subject, Policy | Solution) else checked(subject)
+
+
+def policy_for(subject: Solvable, **options: Unpack[Options]) -> Policy:
+    """The optimal policy of a game. One that is given, or kept by a solution, has its own options."""
+    if isinstance(subject, Policy):
+        return subject
+    if isinstance(subject, Solution) and subject.strategy == "optimal":
+        return subject.policy
+    return Policy(game_of(subject), **options)
 
 
 def solve(
@@ -88,68 +105,119 @@ def solve_all(
 
     An `executor` runs the passes elsewhere, with identical results.
     """
-    games = games if isinstance(games, Iterable) and not hasattr(games, "step") else [games]  # type: ignore[list-item]
+    if hasattr(games, "step") or not isinstance(games, Iterable):
+        games = [games]  # type: ignore[list-item]
     if isinstance(strategies, str) or callable(strategies):
         strategies = [strategies]
     settings, chosen = Settings(**options), list(strategies)
-    asked = [(game, strategy_for(game, strategy)) for game in map(checked, games) for strategy in chosen]
-    found = {i: known for i, pair in enumerate(asked) if (known := _recall(*pair, exact, settings))}
-    families = defaultdict(list)
-    for i, (game, _) in enumerate(asked):
-        if i not in found:
-            families[route_for(game).family(game), i % len(chosen)].append(i)
-    passes = []  # planning refuses what is too large, before anything is solved
-    for members in families.values():
-        game, strategy = asked[members[0]]
-        for batch in route_for(game).plan([asked[i][0] for i in members], strategy, settings):
-            passes.append(([members[j] for j in batch], strategy))
-    jobs = [([asked[i][0] for i in members], strategy, exact) for members, strategy in passes]
+    cases = [
+        _Case(game, strategy_for(game, strategy), place)
+        for game in map(checked, games)
+        for place, strategy in enumerate(chosen)
+    ]
+    found = {i: known for i, case in enumerate(cases) if (known := _recall(case, exact, settings))}
+    passes = _plan({i: case for i, case in enumerate(cases) if i not in found}, settings)
+    jobs = [_Job([cases[i].game for i in each], cases[each[0]].strategy, exact) for each in passes]
     if executor:
-        futures = [executor.submit(_solve_pass, *job, replace(settings, progress=None)) for job in jobs]
-    try:
-        for done, (members, strategy) in enumerate(passes):
-            if executor:
-                settings.report("Solving", done, len(jobs))
-                solutions = futures[done].result()
-            else:
-                solutions = _solve_pass(*jobs[done], settings.part(done, len(jobs)))
+        solved = _solve_elsewhere(jobs, settings, executor)
+    else:
+        solved = _solve_here(jobs, settings, keep=len(cases) == 1)
+    with closing(solved):
+        for members, solutions in zip(passes, solved, strict=True):
             for i, solution in zip(members, solutions, strict=True):
-                found[i] = replace(solution, game=asked[i][0])  # not an executor's copy of it
-                _remember(solution, strategy, settings)
+                found[i] = replace(solution, game=cases[i].game)  # not an executor's copy of it
+                _question(cases[i], settings).remember(replace(found[i], cached=True, _policy=None))
+    options["progress"] = None
+    return [_with_policy(found[i], options) for i in range(len(cases))]
+
+
+class _Case(NamedTuple):
+    game: Game
+    strategy: Strategy
+    place: int  # of the strategy among those given, which tells it from a namesake
+
+
+class _Job(NamedTuple):
+    """One pass."""
+
+    games: Sequence[Game]
+    strategy: Strategy
+    exact: bool
+
+
+def _question(case: _Case, settings: Settings) -> Question:
+    return Question(case.game, case.strategy, settings, "solve")
+
+
+def _recall(case: _Case, exact: bool, settings: Settings) -> Solution | None:
+    known: Solution | None = _question(case, settings).recall()
+    if known is None or (exact and known.value.fraction is None):
+        return None
+    return replace(known, game=case.game)
+
+
+def _plan(cases: Mapping[int, _Case], settings: Settings) -> list[list[int]]:
+    """The numbers of the cases in each pass. What is too large is refused here, before anything is solved."""
+    families = defaultdict[Hashable, list[int]](list)
+    for i, case in cases.items():
+        families[route_for(case.game).family(case.game), case.place].append(i)
+    passes: list[list[int]] = []
+    for members in reversed(families.values()):  # ranges rise, so a refusal comes soonest from the end
+        game, strategy, _ = cases[members[0]]
+        batches = route_for(game).plan([cases[i].game for i in members], strategy, settings)
+        passes += [[members[j] for j in batch] for batch in reversed(batches)]
+    return passes[::-1]
+
+
+def _solve_here(
+    jobs: Sequence[_Job], settings: Settings, keep: bool
+) -> Generator[list[Solution], None, None]:
+    with _progress_for_now(settings) as own:
+        for done, job in enumerate(jobs):
+            yield _solve_pass(job, own.part(done, len(jobs)), keep)
+
+
+def _solve_elsewhere(
+    jobs: Sequence[_Job], settings: Settings, executor: Executor
+) -> Generator[list[Solution], None, None]:
+    futures = [submit(executor, _solve_pass, job, replace(settings, progress=None)) for job in jobs]
+    try:
+        for done, future in enumerate(futures):
+            settings.report("Solving", done, len(jobs))
+            yield future.result()
     finally:
-        for future in futures if executor else ():
+        for future in futures:
             future.cancel()
-    return [replace(found[i], _options={**options, "progress": None}) for i in range(len(asked))]
 
 
-def _solve_pass(games: Sequence[Game], strategy: Strategy, exact: bool, settings: Settings) -> list[Solution]:
+def _solve_pass(job: _Job, settings: Settings, keep: bool = False) -> list[Solution]:
+    """With `keep`, an optimal solution holds on to its engine."""
     start = time.perf_counter()
-    solved = route_for(games[0]).solve(games, strategy, exact, settings)
-    how = (solved.is_chance, solved.method, solved.states, time.perf_counter() - start)
+    solved = route_for(job.games[0]).solve(*job, settings)
+    how = solved.is_chance, solved.method, solved.states, time.perf_counter() - start
+    policy = Policy._of(solved.engine) if keep and solved.engine and job.strategy.optimal else None
     return [
-        Solution(game, strategy.name, value, *how) for game, value in zip(games, solved.values, strict=True)
+        Solution(game, job.strategy.name, value, *how, found=solved.found, _policy=policy)
+        for game, value in zip(job.games, solved.values, strict=True)
     ]
 
 
-def _cacheable(game: Game, strategy: Strategy, settings: Settings) -> bool:
-    """The user's own code may change at any time, so its results are never kept."""
-    return settings.cache and strategy.named and route_for(game).may_cache
+@contextmanager
+def _progress_for_now(settings: Settings) -> Iterator[Settings]:
+    """An engine that is kept must not report to a callback whose call has returned."""
+    callback: Progress | None = settings.progress
+
+    def report(task: str, done: float, total: float) -> None:
+        if callback:
+            callback(task, done, total)
+
+    try:
+        yield replace(settings, progress=report) if callback else settings
+    finally:
+        callback = None
 
 
-def _recall(game: Game, strategy: Strategy, exact: bool, settings: Settings) -> Solution | None:
-    entry = cache.load(("solve", game, strategy.name)) if _cacheable(game, strategy, settings) else None
-    if not entry:
-        return None
-    data = json.loads(entry["json"])
-    value = Number.from_json(data["value"])
-    if exact and value.fraction is None:
-        return None
-    how = {key: data[key] for key in ("is_chance", "method", "states", "seconds")}
-    return Solution(game, strategy.name, value, **how, cached=True)
-
-
-def _remember(solution: Solution, strategy: Strategy, settings: Settings) -> None:
-    if _cacheable(solution.game, strategy, settings):
-        cache.store(
-            ("solve", solution.game, strategy.name), {"json": json.dumps(solution.to_json()).encode()}
-        )
+def _with_policy(solution: Solution, options: Options) -> Solution:
+    if solution._policy or solution.strategy != "optimal":
+        return solution
+    return replace(solution, _policy=Policy(solution.game, **options))

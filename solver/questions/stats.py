@@ -4,19 +4,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Unpack
 
+from solver.base.errors import StrategyError
 from solver.base.number import Number, fraction_text
 from solver.base.settings import Options, Settings
 from solver.engine.face import Engine
 from solver.engine.route import route_for
-from solver.model.game import Game, checked
+from solver.model.game import minimises
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 from solver.model.strategy import StrategyLike, strategy_for
+from solver.questions.answers import Question
+from solver.questions.payoff import Payoff, payoff_of
+from solver.questions.policy import Policy, engine_playing
+from solver.questions.solve import Solution, Solvable, policy_for
+
+MOST_ROWS = 24  # of endings in a table
 
 
 @dataclass(frozen=True)
 class Ending:
     how: str
-    payoff: Fraction
+    payoff: Fraction | None  # the whole of it, gains included; None if there is no end of them
     chance: Number
 
 
@@ -26,29 +33,52 @@ class Endings(Result):
     endings: tuple[Ending, ...]
     draws: Number  # expected in a game
     decisions: Number
+    payoff: Payoff | None = None  # None for a game that is won or lost
 
     def tables(self) -> list[Table]:
-        rows = [(end.how, fraction_text(end.payoff), percent(end.chance, 6)) for end in self.endings]
-        length = (
-            f"A game has {self.draws.digits(6)} draws and {self.decisions.digits(6)} decisions on average."
-        )
-        notes = [length, *tie_note(self.strategy), exactness([self.draws])]
-        return [Table(self.title(), ("Ending", "Payoff", "Chance"), rows, notes)]
+        likeliest = set(sorted(self.endings, key=lambda ending: ending.chance, reverse=True)[:MOST_ROWS])
+        rows = [
+            (end.how, "any" if end.payoff is None else fraction_text(end.payoff), percent(end.chance, 6))
+            for end in self.endings
+            if end in likeliest
+        ]
+        notes = [
+            f"A game has {self.draws.digits(6)} draws and {self.decisions.digits(6)} decisions on average.",
+            *tie_note(self.strategy),
+            exactness([self.draws]),
+        ]
+        if len(rows) < len(self.endings):
+            notes.insert(0, f"These are the likeliest of {len(self.endings):,} endings; --csv has them all.")
+        table = Table(self.title(), ("Ending", "Payoff", "Chance"), rows, notes)
+        return [table, *self.payoff.tables()] if self.payoff else [table]
 
     def to_rows(self) -> list[dict[str, Any]]:
         return [{**self.heading(), **to_json(ending)} for ending in self.endings]
 
 
-def stats_of(game: Game, strategy: StrategyLike, **options: Unpack[Options]) -> Result:
-    route, chosen, settings = route_for(checked(game)), strategy_for(game, strategy), Settings(**options)
-    return route.stats(game, chosen, settings) or endings(route.engine(game, chosen, settings))
+def stats_of(subject: Solvable, strategy: StrategyLike, **options: Unpack[Options]) -> Result:
+    if isinstance(subject, Solution) and subject.strategy != "optimal" and strategy == "optimal":
+        raise StrategyError(f"this solution is of {subject.strategy}: give stats its game and a strategy")
+    policy, settings = policy_for(subject, **options), Settings(**options)
+    if strategy == "optimal":
+        strategy = policy
+    game, route, chosen = policy.game, route_for(policy.game), strategy_for(policy.game, strategy)
+    if isinstance(chosen.choose, Policy):
+        policy = chosen.choose
+
+    def work_out() -> Result:
+        with policy.lock:
+            return route.stats(game, chosen, settings) or endings(engine_playing(game, chosen, settings))
+
+    return Question(game, chosen, settings, "stats").answer(work_out)
 
 
 def endings(engine: Engine) -> Endings:
-    outcomes = engine.outcomes()
-    found = [
-        Ending(how, payoff or Fraction(), Number.exact(p)) for (how, payoff), p in outcomes.endings.items()
-    ]
-    found.sort(key=lambda ending: (ending.payoff, ending.how), reverse=True)
+    game, outcomes = engine.game, engine.outcomes()
+    found = [Ending(how, payoff, Number.exact(chance)) for (how, payoff), chance in outcomes.endings.items()]
+    found.sort(key=lambda ending: (ending.payoff or 0, ending.how), reverse=True)
     lengths = Number.exact(outcomes.draws), Number.exact(outcomes.decisions)
-    return Endings(engine.game, engine.strategy.name, tuple(found), *lengths)
+    declared = route_for(game).payoff_range(game)
+    is_chance = declared.is_chance if declared else engine.is_chance
+    payoff = None if is_chance else payoff_of(outcomes, minimises(game))
+    return Endings(game, engine.strategy.name, tuple(found), *lengths, payoff)

@@ -3,19 +3,27 @@ from fractions import Fraction
 import pytest
 from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
 
-from solver import Comparison, HigherLower, Number, Policy, RulesError, Yakelin, mistakes, solve
+from solver import (
+    Comparison,
+    Decision,
+    Draw,
+    End,
+    HigherLower,
+    Number,
+    Policy,
+    RulesError,
+    Yakelin,
+    mistakes,
+    solve,
+)
 from solver.base.settings import Settings
-from solver.engine.general import GeneralEngine
 from solver.games.yakelin.kernel import reach
-from solver.model.positions import key_of
-from solver.model.strategy import Strategy, strategy_for
+from solver.model.strategy import strategy_for
 
 
 def check_exactly(game, strategy, top=4):
     found = mistakes(game, strategy, top=top)
     assert found.gap == solve(game).value - solve(game, strategy).value
-    assert found.gap == Number.sum(found.by_cards_turned.values())
-    assert found.gap == Number.sum(each.cost for each in found.mistakes) + found.rest
     costs = [each.cost.fraction for each in found.mistakes]
     assert costs == sorted(costs, reverse=True)
     for each in found.mistakes:
@@ -83,9 +91,34 @@ def test_long_hilo_gives_bounded_floats():
 def test_a_policy_played_as_a_fixed_strategy_costs_nothing():
     game = HigherLower(ranks=4, suits=2, rounds=3)
     policy = Policy(game)
-    engine = GeneralEngine(game, Strategy("copy", lambda game, at: policy.best(at)[0], key_of), Settings())
-    assert engine.costs(policy.engine, 5).costliest == []
-    assert "It is optimal" in str(mistakes(game, policy))
+    found = mistakes(game, lambda game, at: policy.best(at)[0])
+    assert (found.gap, found.mistakes, found.costly_decisions) == (0, (), 0)
+    assert found.decisions > 3
+    assert "It is optimal" in str(found)
+
+
+class Doors:
+    """Toss a coin, and pick a prize. After tails, a die decides whether there is a second pick."""
+
+    def __init__(self, minimise):
+        self.minimise, self.sign = minimise, -1 if minimise else 1
+
+    def start(self):
+        return Draw({"heads": (1, "heads"), "tails": (1, Draw({"six": (1, "six"), "less": (5, End(0))}))})
+
+    def step(self, state):
+        prize = End(self.sign * {"heads": 2, "six": 60}[state])
+        return Decision({"left": prize, "middle": prize, "right": End(0)})
+
+
+@pytest.mark.parametrize("minimise", [False, True])
+def test_costs_worked_out_by_hand(minimise):
+    found = mistakes(Doors(minimise), lambda game, state: {"left": 1, "right": 3}, top=1)
+    (worst,) = found.mistakes
+    assert (worst.state, worst.reach, worst.cost) == ("six", Fraction(1, 12), Fraction(15, 4))
+    assert (found.gap, found.rest) == (Fraction(9, 2), Fraction(3, 4))
+    assert found.by_cards_turned == {1: Fraction(3, 4), 2: Fraction(15, 4)}
+    assert "left or right  left or middle" in str(found)
 
 
 def test_the_stated_bound_covers_every_figure_and_the_rest_is_not_negative():

@@ -1,12 +1,18 @@
 import csv
+from fractions import Fraction
 from itertools import combinations, product
+from math import comb
 from pathlib import Path
 
 import pytest
 from mixes import hilo_mix, yakelin_mix
 
 from solver import (
+    Decision,
+    Draw,
+    End,
     FileError,
+    Gain,
     HigherLower,
     Policy,
     StrategyError,
@@ -57,7 +63,11 @@ def test_the_file_is_what_is_played(tmp_path):
     [
         (lambda text: text.replace("--rounds 2", "--rounds 3"), FileError, "line 2: it is for"),
         (lambda text: text.replace("keep", "fold"), FileError, "line 2: fold cannot come here"),
-        (lambda text: text.replace("history", "past"), FileError, "line 1: a policy row needs"),
+        (
+            lambda text: text.replace("history", "past"),
+            FileError,
+            "no header has the columns game, history, best",
+        ),
         (lambda text: "\n".join(text.splitlines()[:3]), StrategyError, "no row for"),
     ],
 )
@@ -148,3 +158,30 @@ def test_a_faulty_strategy_is_named(strategy, message):
 def test_a_python_strategy_on_the_full_yakelin_deck_is_refused_at_once():
     with pytest.raises(TooLargeError, match="scored strategy"):
         solve(Yakelin(), lambda game, at: game.legal(at)[0])
+
+
+class Colours:
+    """Guess the colour of each card. Its steps stand in place, and its reduction exchanges the colours."""
+
+    def start(self):
+        return Gain(10, (3, 3))
+
+    def step(self, state):
+        red, black = state
+        cards = {"red": (red, (red - 1, black)), "black": (black, (red, black - 1))}
+
+        def guess(colour):
+            return Draw({card: (n, Gain(int(card == colour), then)) for card, (n, then) in cards.items()})
+
+        return Decision({colour: guess(colour) for colour in cards}) if red + black else End(0)
+
+    def reduce(self, state):
+        return tuple(sorted(state))
+
+
+def test_a_policy_file_follows_gains_and_merged_states(tmp_path):
+    game, path = Colours(), tmp_path / "p.csv"
+    write_policy(game, path)
+    strategy = read_policy(game, path)
+    assert (strategy(game, (1, 3)), strategy(game, (3, 1))) == ({"black": 1}, {"red": 1})
+    assert solve(game, strategy).value == 10 + Fraction(5, 2) + Fraction(2**5, comb(6, 3))

@@ -1,0 +1,36 @@
+"""Ask twice, pay once: answers about the games of the catalog are kept in the disk cache."""
+
+import pickle
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from solver.base import cache
+from solver.base.settings import Settings
+from solver.engine.route import route_for
+from solver.model.game import Game
+from solver.model.strategy import Strategy
+
+T = TypeVar("T")
+
+
+class Question:
+    """`what` names the question, and holds all else that its answer depends on."""
+
+    def __init__(self, game: Game, strategy: Strategy, settings: Settings, *what: object) -> None:
+        ours = route_for(game).may_cache and (strategy.named or strategy.optimal)  # a user's code may change
+        self._key = (*what, game, strategy.name) if ours and settings.cache else None
+
+    def recall(self) -> Any:
+        """The answer that was kept, or None."""
+        entry = cache.load(self._key) if self._key else None
+        return pickle.loads(entry["answer"]) if entry else None
+
+    def remember(self, answer: object) -> None:
+        if self._key:
+            cache.store(self._key, {"answer": pickle.dumps(answer)})
+
+    def answer(self, work_out: Callable[[], T]) -> T:
+        found: T | None = self.recall()
+        if found is None:
+            self.remember(found := work_out())
+        return found

@@ -1,0 +1,89 @@
+"""The whole payoff of a game: its mean, its variance and its distribution."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from solver.base.errors import RulesError
+from solver.base.number import Number, as_number
+from solver.engine.face import Outcomes
+from solver.model.result import Displayed, Table, percent
+
+QUANTILES = (5, 25, 50, 75, 95, 99)  # per cent
+
+
+@dataclass(frozen=True)
+class PayoffChance:
+    payoff: Number
+    chance: Number
+
+
+@dataclass(frozen=True)
+class Payoff(Displayed):
+    """`distribution` is in rising order. It is None if a loop of gains leaves no end of payoffs."""
+
+    mean: Number
+    variance: Number
+    distribution: tuple[PayoffChance, ...] | None
+    minimise: bool = field(default=False, metadata={"json": False})  # then a payoff is no prize
+
+    @property
+    def standard_deviation(self) -> float:
+        return math.sqrt(max(0.0, float(self.variance)))  # a float's rounding may take it below 0
+
+    def quantile(self, share: Fraction | float) -> Number:
+        """The least payoff that at least this share of games do not exceed."""
+        if self.distribution is None:
+            raise RulesError("this game has no end of payoffs, so its quantiles are not known")
+        if not 0 <= share <= 1:
+            raise RulesError(f"a quantile needs a share from 0 to 1, not {share!r}")
+        wanted = Fraction(str(share))  # so that 0.1 is a tenth
+        for each in self.distribution:
+            wanted -= each.chance.centre
+            if wanted <= 0:
+                break
+        return each.payoff
+
+    def tables(self) -> list[Table]:
+        rows = [("Mean", str(self.mean)), ("Standard deviation", f"{self.standard_deviation:.6g}")]
+        if self.distribution is None:
+            return [
+                Table("The payoff", (), rows, ["A loop adds to it, so there is no end of payoffs to list."])
+            ]
+        least, most = self.distribution[0], self.distribution[-1]
+        if self.minimise:
+            rows += [("Least", _with_odds(least)), ("Most", _with_odds(most))]
+        else:
+            prize = Number.sum(each.chance for each in self.distribution if each.payoff > 0)
+            rows.append(("Any prize (above 0)", f"{percent(prize, 6)}, or {prize.odds()}"))
+            rows.append(("Top prize" if prize else "Best payoff", _with_odds(most)))
+        quantiles = (f"{n}%: {self.quantile(Fraction(n, 100)).digits()}" for n in QUANTILES)
+        return [Table("The payoff", (), [*rows, ("Quantiles", "; ".join(quantiles))])]
+
+
+def payoff_from(chances: Mapping[Fraction, Number | Fraction], minimise: bool = False) -> Payoff:
+    """From the chance of each payoff."""
+    pairs = sorted((payoff, as_number(chance)) for payoff, chance in chances.items() if chance)
+    mean = Number.sum(chance * payoff for payoff, chance in pairs)
+    variance = Number.sum(chance * (mean - payoff) * (mean - payoff) for payoff, chance in pairs)
+    return Payoff(
+        mean, variance, tuple(PayoffChance(Number.exact(x), chance) for x, chance in pairs), minimise
+    )
+
+
+def payoff_of(outcomes: Outcomes, minimise: bool = False) -> Payoff:
+    """From how an engine's games end."""
+    mean, variance = Number.exact(outcomes.mean), Number.exact(outcomes.variance)
+    chances = defaultdict[Fraction, Fraction](Fraction)
+    for (_, payoff), chance in outcomes.endings.items():
+        if payoff is None:
+            return Payoff(mean, variance, None, minimise)
+        chances[payoff] += chance
+    pairs = (PayoffChance(Number.exact(x), Number.exact(p)) for x, p in sorted(chances.items()) if p)
+    return Payoff(mean, variance, tuple(pairs), minimise)
+
+
+def _with_odds(each: PayoffChance) -> str:
+    return f"{each.payoff.digits()}, with odds of {each.chance.odds()}"
