@@ -15,10 +15,12 @@ from gmpy2 import mpq
 from solver.engine import cycles
 from solver.engine.graph import WATCH_EVERY, Graph
 from solver.engine.order import Order
-from solver.engine.rationals import ZERO, Rational
+from solver.engine.rationals import ZERO, Rational, Unreduced, is_long, long_best, long_sum
 from solver.engine.shapes import LEAF
 from solver.model.game import minimises
 from solver.model.steps import State
+
+STRETCH = 256  # nodes, between looks at the length of the fractions
 
 
 class Kernel(Protocol):
@@ -32,7 +34,8 @@ class Kernel(Protocol):
 class Backward:
     def __init__(self, graph: Graph, kernel: Kernel | None) -> None:
         self.graph, self.kernel, self.order = graph, kernel, Order(graph)
-        self.values: list[Rational] = []
+        self._values: list[Rational | Unreduced] = []
+        self._has_long = False
         self.looping: dict[int, set[int]] = {}  # tied children that could keep a game going for ever
         self._solved = 0  # of the order
 
@@ -41,27 +44,38 @@ class Backward:
         self.order.extend()
         if self._solved == len(self.order.nodes):
             return
-        graph, values, nodes = self.graph, self.values, self.order.nodes[self._solved :]
+        graph, values, nodes = self.graph, self._values, self.order.nodes[self._solved :]
         values += [None] * (len(graph) - len(values))
         if self.kernel and (leaves := sorted(node for node in nodes if graph.shapes[node] is LEAF)):
             found = self.kernel.values([graph.position(node) for node in leaves])
             for node, value in zip(leaves, found, strict=True):
                 values[node] = mpq(value)
-        for done in range(0, len(nodes), WATCH_EVERY):
-            if done:
+        for done in range(0, len(nodes), STRETCH):
+            if done and done % WATCH_EVERY == 0:
                 graph.watch("Solving states", done, len(nodes))
-            self._sweep(nodes[done : done + WATCH_EVERY])
+            stretch = nodes[done : done + STRETCH]
+            if self._has_long:
+                self._sweep_long(stretch)
+            else:
+                self._sweep(stretch)
+                self._has_long = is_long(values[stretch[-1]])
         self._solved = len(self.order.nodes)
 
+    def value(self, node: int) -> Rational:
+        if isinstance(value := self._values[node], Unreduced):
+            value = self._values[node] = mpq(*value)
+        return value
+
     def _sweep(self, nodes: Sequence[int]) -> None:
-        graph, values, in_cycle = self.graph, self.values, self.order.cycles
+        graph, in_cycle = self.graph, self.order.cycles
+        values: list[Rational] = self._values
         shapes, offsets, edges = graph.shapes, graph.offsets, graph.edges
         best, value_of = min if minimises(graph.game) else max, values.__getitem__
         for node in nodes:
             shape, offset = shapes[node], offsets[node]
             count = len(shape.names)
             if node in in_cycle:
-                self.looping |= cycles.solve(graph, in_cycle[node], values)
+                self._solve_cycle(in_cycle[node])
             elif count == 0:
                 if shape is not LEAF:
                     values[node] = shape.amount
@@ -80,9 +94,31 @@ class Backward:
                     offset += 1
                 values[node] = total / shape.total
 
+    def _sweep_long(self, nodes: Sequence[int]) -> None:
+        """The same, once fractions have grown long."""
+        graph, values = self.graph, self._values
+        for node in nodes:
+            shape, onward = graph.shapes[node], [values[child] for child in graph.children(node)]
+            if node in self.order.cycles:
+                self._solve_cycle(self.order.cycles[node])
+            elif shape.kind == "gain":
+                values[node] = long_sum((1, 1), (shape.amount, *onward), 1)
+            elif shape.weights:
+                values[node] = long_sum(shape.weights, onward, shape.total)
+            elif onward:
+                values[node] = long_best(onward, minimises(graph.game))
+            elif shape is not LEAF:
+                values[node] = shape.amount
+
+    def _solve_cycle(self, component: list[int]) -> None:
+        values, looping = cycles.solve(self.graph, component, self.value)
+        for node, value in values.items():
+            self._values[node] = value
+        self.looping |= looping
+
     def is_best(self, node: int, child: int) -> bool:
         """`child` may be another copy of a step in place than the one that `node` leads to."""
-        if self.values[child] != self.values[node]:
+        if self.value(child) != self.value(node):
             return False
         barred = self.looping.get(node)
         return not barred or self._outline(child) not in map(self._outline, barred)

@@ -6,7 +6,7 @@ way leaves too, and its linear system has one solution. The value is the best am
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from gmpy2 import mpq
@@ -24,9 +24,11 @@ FEWEST_GUESSED = 500  # nodes, for a policy found in floats to be worth importin
 Policy = dict[int, int]  # the child chosen at each decision
 
 
-def solve(graph: Graph, component: list[int], values: list[Rational]) -> dict[int, set[int]]:
-    """Fill in the component's values. Returns the tied children that must not count as best."""
-    cycle = Cycle(graph, component, values)
+def solve(
+    graph: Graph, component: list[int], value: Callable[[int], Rational]
+) -> tuple[Vector, dict[int, set[int]]]:
+    """The component's values, given those outside it; and the tied children that must not count as best."""
+    cycle = Cycle(graph, component, value)
     policy = cycle.nearest_exits()
     if cycle.choices and len(component) >= FEWEST_GUESSED:
         from solver.engine.guessing import guess
@@ -38,12 +40,10 @@ def solve(graph: Graph, component: list[int], values: list[Rational]) -> dict[in
             break
         cycle.refuse_endless_gain(policy)
     scale *= cycle.scale
-    for node in cycle.rows:
-        values[node] = worth[node] / scale
-    for node in cycle.choices:
-        chosen = policy[node]
-        values[node] = worth[node] / scale if chosen in cycle.choices else values[chosen]
-    return cycle.looping(worth)
+    values = {node: worth[node] / scale for node in cycle.rows}
+    for node, chosen in policy.items():  # a division is the dearest step, so share what there is
+        values[node] = values[chosen] if chosen in values else worth[node] / scale
+    return values, cycle.looping(worth)
 
 
 class Cycle:
@@ -53,15 +53,13 @@ class Cycle:
     denominators of the values outside, which may be long.
     """
 
-    def __init__(self, graph: Graph, component: list[int], values: list[Rational]) -> None:
+    def __init__(self, graph: Graph, component: list[int], value: Callable[[int], Rational]) -> None:
         self.graph = graph
         self.nodes = sorted(component, reverse=True)  # so children mostly come first
         self.children = {node: graph.children(node) for node in self.nodes}
         outside = {child for children in self.children.values() for child in children} - set(component)
-        self.scale = common_denominator(values[node] for node in outside) * (
-            -1 if minimises(graph.game) else 1
-        )
-        self.exits: Vector = {node: values[node] * self.scale for node in outside}
+        self.scale = common_denominator(map(value, outside)) * (-1 if minimises(graph.game) else 1)
+        self.exits: Vector = {node: value(node) * self.scale for node in outside}
         self.choices = {node: self.children[node] for node in self.nodes if not graph.shapes[node].weights}
         self.rows: Rows = {}  # for any other node: worth = constant + Σ chance × worth inside
         self.constants: Vector = {}

@@ -42,7 +42,7 @@ class Forward:
             shape = self.graph.shapes[node]
             by_shape[shape] += reach
             if shape.kind == "gain" and shape.amount:
-                mean_square += 2 * reach * shape.amount * (self.backward.values[node] - shape.amount)
+                mean_square += 2 * reach * shape.amount * (self.backward.value(node) - shape.amount)
         mean = sum((reach * shape.amount for shape, reach in by_shape.items()), ZERO)
         mean_square += sum(reach * shape.amount**2 for shape, reach in by_shape.items())
         draws = sum((reach for shape, reach in by_shape.items() if shape.kind == "draw"), ZERO)

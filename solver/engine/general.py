@@ -65,12 +65,12 @@ class GeneralEngine(Engine):
         )
 
     def values(self, positions: Iterable[State]) -> list[Fraction]:
-        return [as_fraction(self.backward.values[node]) for node in self._solve(positions)]
+        return [as_fraction(self.backward.value(node)) for node in self._solve(positions)]
 
     def move_values(self, position: State) -> dict[str, Fraction]:
         if (node := self._own_decision(position)) is None:
             return super().move_values(position)
-        values = (as_fraction(self.backward.values[child]) for child in self.graph.children(node))
+        values = (as_fraction(self.backward.value(child)) for child in self.graph.children(node))
         return dict(zip(self.graph.shapes[node].names, values, strict=True))
 
     def best(self, position: State) -> tuple[str, ...]:
@@ -199,7 +199,7 @@ class GeneralEngine(Engine):
                 value = beyond._by_one_step(position)
             except TooLargeError:
                 break
-            if value != as_fraction(self.backward.values[node]):
+            if value != as_fraction(self.backward.value(node)):
                 raise self._unsound(graph.position(node), position)
         graph.merged.clear()
 
@@ -235,13 +235,13 @@ class _Solved:
     """A kernel that knows what another engine has solved."""
 
     def __init__(self, backward: Backward) -> None:
-        self.find, self.known = backward.graph.find, backward.values
+        self.find, self.known = backward.graph.find, backward.value
 
     def covers(self, state: State) -> bool:
         return self.find(state) is not None
 
     def values(self, states: Sequence[State]) -> list[Fraction]:
-        return [as_fraction(self.known[node]) for node in map(self.find, states) if node is not None]
+        return [as_fraction(self.known(node)) for node in map(self.find, states) if node is not None]
 
 
 def _number(value: Rational) -> Number:

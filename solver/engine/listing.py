@@ -73,7 +73,7 @@ def best_moves(engine: GeneralEngine) -> Iterator[BestMoves]:
         if shape.kind == "decision":
             history = [name for name in map(graph.name, graph.trail(node)) if name]
             best = [move for move, _, _ in backward.played(node)]
-            yield BestMoves(graph.position(node), history, best, as_fraction(backward.values[node]))
+            yield BestMoves(graph.position(node), history, best, as_fraction(backward.value(node)))
 
 
 def census(game: Game, settings: Settings) -> Census:

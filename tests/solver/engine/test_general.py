@@ -27,7 +27,7 @@ from solver import (
     symmetric,
 )
 from solver.base.settings import Settings
-from solver.engine import cycles, lifting, linear
+from solver.engine import backward, cycles, lifting, linear, rationals
 from solver.engine.general import GeneralEngine
 from solver.model.strategy import OPTIMAL, strategy_for
 
@@ -276,6 +276,24 @@ def test_lifting_takes_long_constants():
     solved = engine(game, "random")
     assert solved.value() == solved.outcomes().mean
     assert solved.value().denominator % 3**1990 == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_long_fractions_are_left_unreduced_with_the_same_result(seed, monkeypatch):
+    steps = {0: Decision({"in": 10}), 40: End(1), 41: Gain(-1, End(5))}
+    for n in range(10, 40):
+        draw = Draw({"one": (n, Gain(Fraction(1, n), n + 1)), "two": (3, n + 2), "out": (1, End(seed))})
+        steps[n] = Decision(
+            {"draw": draw, "again": Draw({"one": (1, n if n % 7 == 0 else n + 1), "two": (2, n + 2)})}
+        )
+    game = Written(steps, minimise=seed % 2 == 1)
+    expected = engine(game).values(range(10, 40))
+    monkeypatch.setattr(backward, "STRETCH", 2)
+    monkeypatch.setattr(rationals, "LONG_BITS", 4)
+    solved = engine(game)
+    assert solved.value() == expected[0]
+    assert rationals.Unreduced in map(type, solved.backward._values)
+    assert solved.values(range(10, 40)) == expected
 
 
 def test_pig():

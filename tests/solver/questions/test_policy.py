@@ -5,6 +5,7 @@ from math import comb
 from pathlib import Path
 
 import pytest
+from brute import BruteYakelin
 from mixes import hilo_mix, yakelin_mix
 
 from solver import (
@@ -119,9 +120,9 @@ def test_the_summary_shows_every_tied_move():
 
 
 def test_yakelin_summary_compares_greedy():
-    game = Yakelin(ranks=4, suits=3, table=3)
+    game = Yakelin(ranks=3, suits=3, table=3)
     play = best_play(game)
-    assert (play.value, play.greedy_value) == (solve(game).value, solve(game, "greedy").value)
+    assert [play.value, play.greedy_value] == [BruteYakelin(game, n).value() for n in ("optimal", "greedy")]
     assert play.greedy.mistakes[0].position in str(play)
 
 
