@@ -1,4 +1,4 @@
-"""Simulators such as people write, each right unless it is given a bug. They share no code with the project."""
+"""Simulators such as people write, each right unless it is given a bug. They share no code with ours."""
 
 import random
 

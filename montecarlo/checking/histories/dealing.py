@@ -85,11 +85,12 @@ class Dealing:
         tables = list(self._tables())
         evidence = [_log_evidence(cells) for cells in tables]
         p_value = np.exp(np.log(len(tables)) - special.logsumexp(evidence))
-        counts, means, words = tables[int(np.argmax(evidence))]
+        counts, means, words = tables[int(np.argmax(evidence)) if p_value < 1 else 0]
         if not counts.any():
             return float(p_value), "no card was dealt"
         cell = int(np.argmax(special.kl_div(counts, means)))
-        return float(p_value), f"{words(cell)} {counts[cell]:,.0f} times, and should about {means[cell]:,.0f}"
+        due = f"{means[cell]:,.0f}" if means[cell] >= 10 else f"{means[cell]:.2g}"
+        return float(p_value), f"{words(cell)} {counts[cell]:,.0f} times, where {due} would be expected"
 
     def _add(self, games: Sequence[Sequence[Turned]], times: Floats) -> None:
         """The longest games come first, so those that reach a place are the first few."""
@@ -185,15 +186,14 @@ def _related(table: Floats, rows: Sequence[str], cards: Sequence[str], other: st
     pooled = defaultdict[str, Floats](lambda: np.zeros(2))
     firsts, seconds = [_rank_and_suit(name) for name in rows], [_rank_and_suit(name) for name in cards]
     for row, column in np.argwhere(table[1] > 0).tolist():
-        pooled[_relation(firsts[row], seconds[column])] += table[:, row, column]
+        if (first := firsts[row]) and (second := seconds[column]):
+            pooled[_relation(first, second)] += table[:, row, column]
     relations = list(pooled)
     counts, means = np.reshape(list(pooled.values()), (-1, 2)).T
     return Cells(counts, means, lambda cell: f"a card {relations[cell]} {other}")
 
 
-def _relation(first: tuple[int, int | None] | None, second: tuple[int, int | None] | None) -> str:
-    if first is None or second is None:
-        return "has no rank to set beside"
+def _relation(first: tuple[int, int | None], second: tuple[int, int | None]) -> str:
     same_suit = first[1] is not None and first[1] == second[1]
     if first[0] == second[0]:
         return "is" if same_suit else "has the rank of"
