@@ -1,7 +1,6 @@
 """`play`: any game in the terminal, and at the end what each choice cost."""
 
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from solver.base.settings import Options
 from solver.engine.route import route_for
 from solver.model.game import title_of
 from solver.model.positions import Settled, settled, start_of
-from solver.model.result import Displayed, Table, listed
+from solver.model.result import Displayed, Table, either
 from solver.model.steps import State
 from solver.questions.history import read
 
@@ -32,7 +31,7 @@ class Review(Displayed):
         rows, total = [], Number.exact(0)
         for number, (move, values, best) in enumerate(self.choices, 1):
             cost = abs(values[best[0]] - values[move])
-            rows.append((str(number), move, values[move].digits(4), _either(best), cost.digits(3)))
+            rows.append((str(number), move, values[move].digits(4), either(best), cost.digits(3)))
             total += cost
         verdict = f"Your choices cost {total.digits(3)} in all." if total else "No choice cost anything."
         return [Table("What each choice cost", ("Choice", "You", "Value", "Best", "Cost"), rows, [verdict])]
@@ -58,7 +57,7 @@ def play(game: Game, seed: int | None, hints: bool, options: Options) -> list[Re
             best = policy.best(at)
             worth = policy.values(at)[best[0]] + gained
             _clear(options)
-            screen.print(Text(plain(f"Hint: {_either(best)}, worth {worth.digits(4)}"), "cyan"))
+            screen.print(Text(plain(f"Hint: {either(best)}, worth {worth.digits(4)}"), "cyan"))
         if (move := _ask(screen, game, at, step)) is None:
             screen.print("Stopped.")
             return []
@@ -96,10 +95,6 @@ def _review(policy: Policy, made: list[Made]) -> Review:
         values = {name: value + gained for name, value in policy.values(at).items()}
         choices.append((move, values, policy.best(at)))
     return Review(choices)
-
-
-def _either(moves: Sequence[str]) -> str:
-    return " or ".join(moves) if len(moves) <= 4 else listed(moves)
 
 
 def _ask(screen: Console, game: Game, at: State, decision: Decision) -> str | None:

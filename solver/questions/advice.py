@@ -11,10 +11,11 @@ from solver.base.number import Number, fraction_text
 from solver.base.settings import Options
 from solver.model.game import Game, ask, minimises, title_of
 from solver.model.positions import describe, settled, situation_of
-from solver.model.result import Result, Table, listed, percent, to_json
+from solver.model.result import Result, Table, either, listed, percent, to_json
 from solver.model.steps import Decision, Draw, End, State
 from solver.questions.history import replayed
 from solver.questions.policy import Policy
+from solver.questions.solve import Solvable, policy_for
 
 FIRST = ("right", "wrong", "tie", "goes on")  # the order of outcomes, before any of a game's own
 MOST_OUTCOMES = 6  # that a table shows
@@ -70,17 +71,17 @@ class Advice(Result):
         return sorted(found, key=lambda outcome: FIRST.index(outcome) if outcome in FIRST else len(FIRST))
 
     def _notes(self) -> list[str]:
-        notes = [f"Best: {' or '.join(self.best)}"]
+        notes = [f"Best: {either(self.best)}"]
         top = self.moves[self.best[0]]
         if looping := [move for move, value in self.moves.items() if value == top and move not in self.best]:
-            notes.append(f"Worth as much, but could go round for ever: {' or '.join(looping)}")
+            notes.append(f"Worth as much, but could go round for ever: {either(looping)}")
         if self.gained:
             notes.append(f"Each value includes the {fraction_text(self.gained)} gained so far.")
         return notes
 
 
 def advise(
-    game: Game,
+    game: Solvable,
     history: str | Iterable[str] = (),
     *,
     position: State = None,
@@ -89,9 +90,11 @@ def advise(
 ) -> Advice:
     """Advice after a `history` of moves and cards, from the start or from a `position`.
 
-    With `by_card`, it also gives the chance and the value of each card that can follow each move.
+    With `by_card`, it also gives the chance and the value of each card that can follow each move. A policy or
+    a solution may stand for its game, and is then not solved again.
     """
-    policy = Policy(game, **options)
+    policy = policy_for(game, **options)
+    game = policy.game
     at, gained = replayed(game, history, position)
     moves = _decision(game, at).moves
     values = {move: value + gained for move, value in policy.values(at).items()}
@@ -140,7 +143,8 @@ def _odds(draw: Draw, outcomes: Mapping[str, str | None]) -> dict[str, Number]:
 def _next_cards(
     policy: Policy, draw: Draw, outcomes: Mapping[str, str | None], gained: int | Fraction
 ) -> tuple[NextCard, ...]:
-    values = policy.engine.values(after for _, after in draw.cards.values())
+    with policy.lock:
+        values = policy.engine.values(after for _, after in draw.cards.values())
     return tuple(
         NextCard(card, Number.exact(chance), outcomes[card], Number.exact(gained + value))
         for (card, chance), value in zip(_chances(draw).items(), values, strict=True)

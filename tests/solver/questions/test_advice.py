@@ -2,20 +2,24 @@ import pickle
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from brute import BruteHigherLower, BruteYakelin
 from mixes import hilo_mix, yakelin_mix
 
 from solver import (
+    Deal,
     Decision,
     End,
+    Guess,
     HigherLower,
     HistoryError,
     Policy,
     StrategyError,
     Yakelin,
     advise,
+    pack,
     replay,
     solve,
 )
@@ -175,3 +179,39 @@ def test_a_policy_may_be_shared_by_threads_and_sent_to_a_process():
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(policy.values, positions))
     assert found == list(map(pickle.loads(pickle.dumps(policy)).values, positions))
+
+
+def test_advice_says_why():
+    found = advise(HigherLower(aces="low"), "8 swap K lower 4", by_card=True)
+    assert found.odds["higher"] == {
+        "right": Fraction(34, 49),
+        "wrong": Fraction(12, 49),
+        "tie": Fraction(3, 49),
+    }
+    for move, cards in found.cards.items():
+        assert sum(each.chance * each.value for each in cards) == found.moves[move]
+    assert "swap" not in advise(HigherLower(), "8").odds
+
+
+def test_advice_counts_what_was_gained_and_puts_the_least_first_when_minimising():
+    found = advise(Guess(ranks=2, suits=2, goal="fewest"), "A A", by_card=True)
+    assert (found.gained, list(found.moves)) == (1, ["A", "2"])
+    assert found.moves["A"] == 1 + Fraction(1, 3) + Fraction(2, 3) * Fraction(1, 2)
+    assert sum(each.chance * each.value for each in found.cards["A"]) == found.moves["A"]
+
+
+class TwoCards:
+    deck = pack()
+
+    def start(self):
+        return Deal(lambda card: card.rank)
+
+    def step(self, rank):
+        return Decision({"pair": Deal(lambda card: End(1, "pair") if card.rank == rank else End(0))})
+
+
+@pytest.mark.parametrize("typed", ["10H", "th", "10♥", "T♡"])
+def test_real_cards_are_read_as_people_type_them(typed):
+    assert advise(TwoCards(), [typed]).odds == {"pair": {"pair": Fraction(3, 51), "ends": Fraction(48, 51)}}
+    with pytest.raises(HistoryError, match=r"step 3 .* no 10H is left"):
+        advise(TwoCards(), [typed, "pair", typed])
