@@ -8,8 +8,8 @@ from functools import partial
 from typing import ClassVar, Literal, NamedTuple
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
-from solver.games.prizes import prize_for, range_of, read_prizes
 from solver.games.suits import SUIT_WORDS
+from solver.games.prizes import prize_for, prizes_in_words, range_of, read_prizes
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import Card, rank_name, read_card
 from solver.model.deck import pack
@@ -30,6 +30,7 @@ class Bus(BuiltIn):
     """Ride the Bus: call red or black, higher or lower, inside or outside, and then the suit."""
 
     name: ClassVar[str] = "bus"
+    title: ClassVar[str] = "Ride the Bus"
 
     ranks: int = rule(13, "Ranks in a pack.")
     packs: int = rule(1, "Packs in the deck, of four suits each.")
@@ -94,6 +95,23 @@ class Bus(BuiltIn):
 
     def nearby(self, rule: str) -> list[object] | None:
         return [] if rule == "prizes" else None
+
+    def explain(self) -> list[str]:
+        calls = (
+            f"Make four calls in a row, with a card for each, from a deck of {4 * self.ranks * self.packs}: "
+            "red or black; higher or lower than the first card; inside or outside the first two; the suit."
+        )
+        goal = "Four right calls win, and a wrong one loses."
+        if self.prizes:
+            goal = prizes_in_words(self.prizes)
+        if self.minimise:
+            goal = f"After a miss, shuffle and start again. Finish with the fewest {self.goal}."
+        counts = {"lose": "is a miss", "win": "is right", "higher": "is higher", "inside": "is inside"}
+        details = (
+            f"Aces are {self.aces}. A second card of the first one's rank {counts[self.ties]}. "
+            f"A third card of either earlier rank {counts[self.edges]}."
+        )
+        return [f"{calls} {goal}", details]
 
     def start(self) -> Situation:
         return Situation()

@@ -17,6 +17,7 @@ class Guess(BuiltIn):
     """Name the rank, suit or colour of each next card, and then see it."""
 
     name: ClassVar[str] = "guess"
+    title: ClassVar[str] = "Name the card"
 
     ranks: int = rule(13, "Ranks in the deck.")
     suits: int = rule(4, "Suits in the deck.")
@@ -67,6 +68,18 @@ class Guess(BuiltIn):
 
     def nearby(self, rule: str) -> list[object] | None:
         return [self.last_round - 1, self.last_round + 1] if rule == "rounds" else None
+
+    def explain(self) -> list[str]:
+        goal = {
+            "most": "Be right as often as you can.",
+            "fewest": "Be right as seldom as you can.",
+            "none": "You win if you are never right.",
+        }
+        return [
+            f"Name the {self.by} of the next card, and then see it, for {self.last_round} of the deck's "
+            f"{self.cards} cards. {goal[self.goal]}",
+            f"Cards that are turned stay out. You may name any {self.by}, even if none of it is left.",
+        ]
 
     def start(self) -> int:
         return 0

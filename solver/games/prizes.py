@@ -36,3 +36,10 @@ def _amount(given: object) -> int | Fraction:
         )
     amount = Fraction(text)
     return amount.numerator if amount.denominator == 1 else amount
+
+
+def prizes_in_words(prizes: tuple[int | Fraction, ...]) -> str:
+    amounts = ", ".join(map(str, prizes))
+    return (
+        f"Each right call raises your prize: {amounts}. You may stop and take it; a wrong call loses it all."
+    )

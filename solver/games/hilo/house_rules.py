@@ -21,6 +21,7 @@ USUAL_ROUNDS: int = _Default(5)
 @dataclass(frozen=True)
 class HouseRules(BuiltIn):
     name: ClassVar[str] = "hilo"
+    title: ClassVar[str] = "Higher or lower"
 
     ranks: int = rule(13, "Ranks in the deck.")
     suits: int = rule(4, "Suits in the deck.")

@@ -7,6 +7,7 @@ from typing import Any
 
 from solver.base.errors import HistoryError, whole_number
 from solver.games.hilo.deck_rules import DeckRules
+from solver.games.hilo.explanation import explained
 from solver.games.hilo.house_rules import HouseRules
 from solver.games.hilo.position import ENDINGS, MOVES, OPENING, TURNING, Position
 from solver.games.hilo.stepper import Stepper
@@ -42,6 +43,9 @@ class HigherLower(HouseRules):
     @property
     def strategies(self) -> dict[str, Strategy]:
         return STRATEGIES
+
+    def explain(self) -> list[str]:
+        return explained(self.deck_rules)
 
     def start(self) -> Position:
         unseen = (self.suits,) * listable(self.ranks, "--ranks")
