@@ -8,8 +8,8 @@ from functools import partial
 from typing import ClassVar, Literal, NamedTuple
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
-from solver.games.suits import SUIT_WORDS
 from solver.games.prizes import prize_for, prizes_in_words, range_of, read_prizes
+from solver.games.suits import SUIT_WORDS
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import Card, rank_name, read_card
 from solver.model.deck import pack

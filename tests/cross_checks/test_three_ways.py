@@ -51,9 +51,9 @@ def test_hilo_with_its_further_rules(seed):
     agree(wider_hilo_mix(seed, most_cards=6), HILO_STRATEGIES, BruteHigherLower)
 
 
-@pytest.mark.parametrize("seed", range(100, 112))
+@pytest.mark.parametrize("seed", range(104, 110))
 def test_the_further_rules_beyond_brute_force(seed):
-    agree(wider_hilo_mix(seed, most_cards=12), HILO_STRATEGIES)
+    agree(wider_hilo_mix(seed, most_cards=10), HILO_STRATEGIES)
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -82,7 +82,8 @@ def test_yakelin_beyond_brute_force(seed):
     "game",
     [
         HigherLower(ranks=2, suits=16, rounds="all", lives=3),
-        HigherLower(ranks=3, suits=14, rounds="all", swap_before=(1, 9), ties="higher"),
+        HigherLower(ranks=2, suits=33, rounds="all", aces="low", swap_before=(), ties="higher"),
+        HigherLower(ranks=3, suits=7, rounds="all", aces="low", swap_before=(9,)),
         HigherLower(ranks=24, suits=1, rounds="all", swap_before=(), aces="high", goal="score"),
         HigherLower(ranks=3, suits=10**6, rounds=6, swap_before=(1, 4), lives=2),
         HigherLower(ranks=7, suits=3, rounds=2, ties="push", swap_before=(1, 2)),

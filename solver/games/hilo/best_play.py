@@ -14,7 +14,7 @@ from solver.games.hilo.rules import HigherLower, Position
 from solver.games.hilo.strategies import PAIRS, LargerSide
 from solver.model.game import title_of
 from solver.model.positions import following, key_of
-from solver.model.result import FrozenDict, Result, Table, listed, to_json
+from solver.model.result import FrozenDict, Result, Table, either, listed, to_json
 from solver.model.strategy import Strategy
 from solver.questions.card import StrategyCard, card_for
 from solver.questions.mistakes import Mistakes, judge, mistakes_table
@@ -68,7 +68,7 @@ class HigherLowerPlay(Result):
             if each.discarded in swapped and each.best != usual[each.card]:
                 changes[each.card, each.best].append(str(each.discarded))
         return [
-            f"On {card} after discarding {listed(discards, 20)}: {' or '.join(best)}."
+            f"On {card} after discarding {listed(discards, 20)}: {either(best)}."
             for (card, best), discards in changes.items()
         ]
 
@@ -135,7 +135,6 @@ def _opening(card: str, discarded: str | None, moves: dict[str, Number]) -> Open
 
 def _table(what: str, openings: Sequence[Opening], notes: Sequence[str]) -> Table:
     rows = [
-        (each.card, " or ".join(each.best), *(f"{float(v):.5g}" for v in each.moves.values()))
-        for each in openings
+        (each.card, either(each.best), *(f"{float(v):.5g}" for v in each.moves.values())) for each in openings
     ]
     return Table("", (what, "Best", *openings[0].moves), rows, notes) if rows else Table()

@@ -42,7 +42,9 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
             return super().solve(games, strategy, exact, settings)
         engine = GeneralEngine(game, strategy, settings, calls)
         value = Number.exact(engine.value())
-        return Solved([value], game.payoff_range.is_chance, "kernel", engine.states + calls.states)
+        return Solved(
+            [value], game.payoff_range.is_chance, "kernel", engine.states + calls.states, engine=engine
+        )
 
     def positions(self, game: HigherLower, settings: Settings) -> int:
         from solver.games.hilo import limits
@@ -95,8 +97,9 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
 
     def stats(self, game: HigherLower, strategy: Strategy, settings: Settings) -> Result:
         from solver.games.hilo.stats import by_card
+        from solver.questions.policy import engine_playing
 
-        return by_card(self.engine(game, strategy, settings), game)
+        return by_card(engine_playing(game, strategy, settings), game)
 
     def best_play(self, best: Engine, game: HigherLower, top: int) -> Result:
         from solver.games.hilo.best_play import summary

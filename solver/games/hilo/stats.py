@@ -9,13 +9,14 @@ from typing import Any
 
 from solver.base.number import Number
 from solver.engine.face import Engine
-from solver.games.hilo.events import RIGHT, Events, follower_of, total
+from solver.games.hilo.events import RIGHT, Events, follower_of, payoffs, total
 from solver.games.hilo.opening import turned
 from solver.games.hilo.position import ENDINGS, Position
 from solver.games.hilo.rules import HigherLower
 from solver.model.cards import rank_name
 from solver.model.positions import following
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
+from solver.questions.payoff import Payoff, payoff_from
 
 MOST_ROUNDS_SHOWN = 6  # with a column each
 Groups = dict[int, dict[Position, Fraction]]  # by the rank of a card, the chance of each start
@@ -56,11 +57,16 @@ class HigherLowerStats(Result):
     rounds: tuple[Round, ...]
     first_cards: tuple[Outcomes, ...]  # the card turned first
     starting_cards: tuple[Outcomes, ...]  # the card showing at the first call
+    payoff: Payoff | None = None  # None for a game that is won or lost, or has too many scores to follow
 
     def tables(self) -> list[Table]:
         tables = [self._by_round(), self._by_card("By first card", self.first_cards)]
         if self.starting_cards != self.first_cards:
             tables.append(self._by_card("By starting card, after any swap", self.starting_cards))
+        if self.payoff:
+            tables += self.payoff.tables()
+        elif not self.game.payoff_range.is_chance:
+            tables.append(Table(notes=["The chance of each score needs more memory (--max-memory)."]))
         return [*tables, Table(notes=[*tie_note(self.strategy), exactness([self.overall.win])])]
 
     def _by_round(self) -> Table:
@@ -119,6 +125,7 @@ def by_card(engine: Engine, game: HigherLower) -> HigherLowerStats:
         starting[at.showing][at] += chance
     by_first, by_starting = events_by_card(first), events_by_card(starting)
     overall = total(by_first.values())
+    chances = None if game.payoff_range.is_chance else payoffs(follower, game, overall)
     return HigherLowerStats(
         game,
         engine.strategy.name,
@@ -126,6 +133,7 @@ def by_card(engine: Engine, game: HigherLower) -> HigherLowerStats:
         rounds=tuple(_rounds(overall, follower.right_calls(overall))),
         first_cards=tuple(_outcomes(game, card, events) for card, events in by_first.items()),
         starting_cards=tuple(_outcomes(game, card, events) for card, events in by_starting.items()),
+        payoff=payoff_from(chances) if chances else None,
     )
 
 

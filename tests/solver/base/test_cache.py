@@ -19,6 +19,9 @@ OTHER_RULES = {
         "lives": 2,
         "replace": "all",
         "goal": "score",
+        "jokers": 1,
+        "same": True,
+        "prizes": (1, 2, 3),
     },
     Yakelin(3, 3, 3): {
         "ranks": 4,

@@ -1,0 +1,103 @@
+"""Statistics, mistakes, the rule for the pocket and the dealer, under the further rules of hilo."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+from mixes import HILO_STRATEGIES, wider_hilo_mix
+
+from montecarlo import simulate
+from solver import HigherLower, best_play, mistakes, solve, stats
+from solver.base.settings import Settings
+from solver.engine.general import GeneralEngine
+from solver.games.hilo import policy_arrays
+from solver.games.hilo.pocket import best_pocket
+from solver.games.hilo.stats import by_card
+from solver.games.hilo.strategies import Threshold
+from solver.model.strategy import Strategy, strategy_for
+from solver.questions.payoff import payoff_of
+
+MIXES = [wider_hilo_mix(seed, most_cards=6) for seed in range(200, 220)]
+SCORES = [
+    HigherLower(4, 2, 3, goal="score", swap_before=(1, 3)),
+    HigherLower(3, 2, 3, goal="score", jokers=1),
+    HigherLower(3, 2, 4, goal="streak", lives=2, same=True),
+    HigherLower(3, 3, 4, goal="streak", lives=2, ties="push"),
+]
+
+
+def on_real_positions(game, name):
+    return GeneralEngine(game, Strategy(name, strategy_for(game, name).choose), Settings())
+
+
+@pytest.mark.parametrize("game", MIXES + SCORES, ids=str)
+def test_stats_equal_those_of_the_general_engine(game):
+    for name in "optimal", "coin":
+        found, engine = stats(game, name), on_real_positions(game, name)
+        assert found == by_card(engine, game)
+        assert found.payoff == (None if game.payoff_range.is_chance else payoff_of(engine.outcomes()))
+
+
+@pytest.mark.parametrize("game", MIXES[:12], ids=str)
+def test_mistakes_add_up_to_the_gap(game):
+    for name in HILO_STRATEGIES[1:]:
+        found = mistakes(game, name, top=2)
+        assert found.gap == solve(game).value - solve(game, name).value
+        assert all(set(each.played) - set(each.best) for each in found.mistakes)
+
+
+@pytest.mark.parametrize("game", MIXES + SCORES, ids=str)
+def test_simulated_games_have_the_exact_mean(game):
+    for name in "optimal", "coin":
+        exact, payoff = solve(game, name).value, stats(game, name).payoff
+        variance = float(payoff.variance if payoff else exact * (1 - exact))
+        found = simulate(game, name, games=20_000, seed=1)
+        assert abs(found.estimate - float(exact)) <= 4.5 * (variance / 20_000) ** 0.5 + 1e-12
+
+
+@pytest.mark.parametrize("ties", ["lose", "higher", "push"])
+@pytest.mark.parametrize("coin", [False, True])
+def test_later_swaps_in_the_kernel_and_the_dealer(ties, coin):
+    game = HigherLower(5, 2, 4, swap_before=(1, 2, 4), ties=ties)
+    rule = Threshold(None, frozenset({3}), frozenset({2}), range(1, 4), coin)
+    exact = solve(game, rule)
+    assert (exact.method, exact.value.fraction) == (
+        "kernel",
+        GeneralEngine(game, Strategy("", rule), Settings()).value(),
+    )
+    assert simulate(game, rule, games=100_000, seed=1).estimate == pytest.approx(
+        float(exact.value), abs=0.007
+    )
+
+
+def test_the_pocket_rule_takes_a_later_swap():
+    game = HigherLower(ranks=7, suits=2, rounds=4, aces="high", swap_before=(1, 3))
+    pocket = best_pocket(game, Settings())
+    rule = pocket.strategy(game).choose
+    runs = [range(start, stop) for stop in range(8) for start in range(stop)]
+    assert pocket.value == solve(game, rule).value > solve(game, replace(rule, later_swaps=range(0))).value
+    assert all(solve(game, replace(rule, later_swaps=run)).value <= pocket.value for run in runs)
+    assert any(line.startswith("At later offers, swap") for line in pocket.words(game))
+
+
+def test_swapping_the_middle_at_both_offers():
+    """5 to J are the places 3 to 9, with aces high."""
+    game = HigherLower(aces="high", rounds=8, swap_before=(1, 5))
+    rule = Threshold(7, frozenset(range(5, 12)), later_swaps=range(3, 10))
+    assert solve(game, rule).value.fraction == Fraction(272142762956, 3963994705125)
+
+
+def test_the_summary_of_a_game_with_prizes():
+    play = best_play(HigherLower(ranks=4, suits=2, prizes="1,2,3", jokers=1))
+    assert play.pocket.value <= play.card.value <= play.value
+    assert [each.card for each in play.first_cards] == ["A", "2", "3", "4"]
+    assert "never stops" in str(play)
+
+
+@pytest.mark.parametrize("rules", [{}, {"ties": "higher"}, {"replace": "previous"}])
+def test_optimal_play_is_worked_out_once_for_the_simulator(rules, monkeypatch):
+    game = HigherLower(ranks=5, suits=3, rounds=4, swap_before=(1, 3), **rules)
+    first = simulate(game, games=5000, seed=1)
+    monkeypatch.delattr(policy_arrays, "_with_deck")
+    monkeypatch.delattr(policy_arrays, "_with_replacement")
+    assert simulate(game, games=5000, seed=1) == first
