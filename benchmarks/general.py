@@ -70,12 +70,12 @@ def cash_out_recursion(calls):
     return sum(value(without((4,) * 13, rank), rank, 0) for rank in RANKS) / 13
 
 
-def money_cards_recursion():
+def money_cards_recursion(calls=7):
     def after(made, bank, card):
         if made == 3 or (made < 3 and bank == 0):
             made, bank = 3, bank + 200
-        if made == 7 or bank == 0:
-            return Fraction(bank)
+        if made == calls or bank == 0:
+            return bank
         return offered(made, bank, card) if made in (3, 6) else betting(made, bank, card)
 
     @cache
@@ -86,9 +86,9 @@ def money_cards_recursion():
     def betting(made, bank, showing):
         def call(way, bet):
             banks = (bank + bet if way * (card - showing) > 0 else bank - bet for card in RANKS)
-            return sum(after(made + 1, left, card) for card, left in enumerate(banks)) / 13
+            return Fraction(sum(after(made + 1, left, card) for card, left in enumerate(banks)), 13)
 
-        bets = [bet for bet in range(50, bank + 1, 50) if made < 6 or 2 * bet >= bank]
+        bets = [bet for bet in range(50, bank + 1, 50) if made + 1 < calls or 2 * bet >= bank]
         return max(call(way, bet) for way in (1, -1) for bet in bets)
 
     return sum(offered(0, 200, card) for card in RANKS) / 13

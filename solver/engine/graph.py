@@ -49,6 +49,7 @@ class Graph:
 
         self.edges = array("i")
         self._own_keys: set[type] = set()  # the types of the states met, if a state is its own key
+        self._ends: dict[tuple[int, str], int] = {}  # a short cut to the commonest ends in place
         self._merges = 0
         self._asked: dict[int, Plain] = {}  # the steps above the last node in place whose position was wanted
 
@@ -143,12 +144,12 @@ class Graph:
     def _list(self, node: int, step: Any, depth: int) -> None:
         """Record a node's step, which lies `depth` steps in place below a state, and find its children."""
         kind = type(step)
-        following: Sequence[State]
+        following: Iterable[State]
         try:
             if kind is Draw:
                 shape, following = self.catalog.of_draw(step)
             elif kind is Decision:
-                shape, following = self.catalog.of_decision(step), list(step.moves.values())
+                shape, following = self.catalog.of_decision(step), step.moves.values()
             elif kind is End:
                 self.shapes[node] = self.catalog.of_end(step)
                 return
@@ -168,9 +169,8 @@ class Graph:
             following = [moves[move] for move in shape.names]
         self.shapes[node] = shape
 
-        own_keys, find = self._own_keys, self.index.get
+        own_keys, find, ends = self._own_keys, self.index.get, self._ends
         children: list[int] = []
-        ends: dict[int, int] = {}  # many cards may lead to one End object
         for then in following:
             if type(then) in own_keys:
                 try:
@@ -179,9 +179,9 @@ class Graph:
                     raise unhashable(then) from None
                 if child is None:
                     child = self.index[then] = self._new(then, node, len(children))
-            elif type(then) is End:
-                if (child := ends.get(id(then))) is None:
-                    child = ends[id(then)] = self._end(then, node, len(children))
+            elif type(then) is End and type(then.payoff) is int and type(then.how) is str:
+                if (child := ends.get((then.payoff, then.how))) is None:
+                    child = ends[then.payoff, then.how] = self._end(then, node, len(children))
             else:
                 child = self._child(then, node, len(children), depth)
             children.append(child)
@@ -262,7 +262,7 @@ class Graph:
         del self.edges[edges:], self.merged[merged:]
         while len(self.index) > keys:
             self.index.popitem()
-        self._asked = {}
+        self._asked, self._ends = {}, {}
 
 
 def _after(step: Plain, name: str) -> State:
