@@ -1,6 +1,7 @@
-"""The Money Cards: bet at evens on seven calls. The best play from an endless shoe ends with 3,415.45.
+"""The Money Cards: bet at evens on seven calls of higher or lower.
 
-nextcard solve examples/money_cards.py:MoneyCards --set calls=2 --set packs=0..1
+    nextcard solve examples/money_cards.py:MoneyCards --set calls=2 --set packs=0..1
+With all seven, from an endless shoe, the best play ends with 3,415.45.
 """
 
 from dataclasses import dataclass

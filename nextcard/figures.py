@@ -163,15 +163,19 @@ def payoffs(payoff: Payoff) -> list[Panel]:
     def at_least(axes: Axes) -> None:
         tail = [float(chance) for chance in accumulate(reversed(chances.values()))][::-1]
         axes.step(amounts, tail, where="pre")
-        _label(axes, "Chance of at least this much", "Payoff", "log")
+        _label(axes, "Chance of at least this much", "Payoff", "log" if tail[-1] < 1e-3 else "percent")
 
     return [each_payoff, at_least]
 
 
 def by_starting_card(stats: HigherLowerStats) -> list[Panel]:
     cards, x = stats.starting_cards, "Starting card"
-    if stats.game.goal == "score":
-        return [bars("Mean right calls", x, {c.card: float(c.right_calls) for c in cards}, "linear")]
+    payoff = getattr(stats, "payoff", None)
+    whole = payoffs(payoff) if payoff else []
+    if stats.game.keeps_score:
+        return [bars("Mean right calls", x, {c.card: float(c.right_calls) for c in cards}, "linear"), *whole]
+    if whole:
+        return [bars("Chance to win", x, {c.card: float(c.win) for c in cards}), *whole]
     return [
         bars("Chance to win", x, {c.card: float(c.win) for c in cards}),
         bars("Mean rounds survived", x, {c.card: float(c.mean_survived) for c in cards}, "linear"),

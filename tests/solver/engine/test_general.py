@@ -296,6 +296,18 @@ def test_long_fractions_are_left_unreduced_with_the_same_result(seed, monkeypatc
     assert solved.values(range(10, 40)) == expected
 
 
+def test_the_money_cards():
+    game = runpy.run_path(EXAMPLES / "money_cards.py")["MoneyCards"]
+
+    def one_call(showing, cards):  # at best, bet all on a likely call, and half on any other
+        right = max(sum(card > showing for card in cards), sum(card < showing for card in cards))
+        return 200 + max(bet * Fraction(2 * right - len(cards), len(cards)) for bet in (100, 200))
+
+    shoe = range(13)
+    swap = sum(one_call(card, shoe) for card in shoe) / 13
+    assert solve(game(calls=1)).value == sum(max(swap, one_call(card, shoe)) for card in shoe) / 13
+
+
 def test_pig():
     pig = runpy.run_path(EXAMPLES / "pig.py")["Pig"]
     assert float(solve(pig()).value) == 12.545232351955443

@@ -12,12 +12,13 @@ from scipy.sparse.linalg import spsolve
 
 from solver import HigherLower, chain, export, solve
 
-Streak = runpy.run_path(Path(__file__).parents[3] / "examples" / "streak.py")["Streak"]
+EXAMPLES = Path(__file__).parents[3] / "examples"
+Streak = runpy.run_path(EXAMPLES / "streak.py")["Streak"]
 GAMES = [
     *map(hilo_mix, range(600, 608)),
     *map(yakelin_mix, range(600, 606)),
     HigherLower(ranks=4, suits=2, rounds=3, ties="push", replace="all", lives=2),
-    Streak(),
+    Streak(ranks=5, longest=4),
 ]
 
 
@@ -56,6 +57,21 @@ def test_the_matrix_gives_the_exact_absorption_and_steps(game, strategy):
     assert visits @ found.matrix[moving][:, list(found.absorption)] == pytest.approx(
         [*map(float, found.absorption.values())]
     )
+
+
+def test_gains_are_in_the_chain_and_the_npz(tmp_path):
+    game = runpy.run_path(EXAMPLES / "pig.py")["Pig"](6)
+    found = chain(game)
+    assert found.states[0] == "gain of 1: the start"
+    assert set(found.gains.values()) == {1}
+    export(game, path := tmp_path / "pig.npz")
+    matrix, arrays = scipy.sparse.load_npz(path), np.load(path)
+    assert arrays["minimise"]
+    values = np.zeros(len(arrays["states"]))
+    for _ in range(200):
+        moves, values = matrix @ values, np.full(len(values), np.inf)
+        np.minimum.at(values, arrays["row_state"], moves + arrays["gains"][arrays["row_state"]])
+    assert values[0] == pytest.approx(float(solve(game).value))
 
 
 def test_npz_holds_the_chain_or_the_decision_process(tmp_path):

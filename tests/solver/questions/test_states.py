@@ -1,13 +1,13 @@
 """Every formula behind `states`, against states listed one by one."""
 
 import json
-import random
 from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, permutations, product
 from math import comb, factorial
 
 import pytest
+from mixes import hilo_mix
 
 from solver import Decision, Draw, End, HigherLower, Yakelin, states
 from solver.base.errors import TooLargeError
@@ -42,24 +42,7 @@ def listed_by_round(game):
         yield {"round": made + 1, **dict(zip(STAGES, sizes, strict=True))}
 
 
-def some_hilo(seed):
-    pick = random.Random(seed).choice
-    ranks, suits = pick([(2, 1), (5, 1), (2, 5), (3, 2), (3, 3), (3, 4), (4, 2), (4, 3), (5, 2)])
-    replace, goal = pick(["none"] * 4 + ["all", "previous"]), pick(["win", "win", "score"])
-    return HigherLower(
-        ranks=ranks,
-        suits=suits,
-        rounds=pick(["all", min(3, ranks * suits - 1)]) if replace == "none" else 3,
-        aces=pick(["choose", "low", "high"]),
-        swap_before=pick([(), (1,), (1,), (2,), (1, 3)]),
-        ties=pick(["lose", "lose", "win", "push"]),
-        lives=pick([1, 1, 2, 3]) if goal == "win" else 1,
-        replace=replace,
-        goal=goal,
-    )
-
-
-@pytest.mark.parametrize("game", [some_hilo(seed) for seed in range(80)], ids=str)
+@pytest.mark.parametrize("game", [hilo_mix(seed, most_cards=12) for seed in range(80)], ids=str)
 def test_hilo_counts_are_the_reachable_states_or_say_that_they_are_a_bound(game):
     counted, listed = states(game), list(listed_by_round(game))
     if counted.kinds["mirrored"] == "reachable":
