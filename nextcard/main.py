@@ -11,6 +11,7 @@ OUR_FAULT, INTERRUPTED = 70, 130
 
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads are never used, and are slow to start
+    os.environ.pop("MPLBACKEND", None)  # figures go only to files, and a notebook's backend may be missing
     gc.set_threshold(200_000)  # imports and the general engine make many objects, and little garbage
     sys.set_int_max_str_digits(0)
     _treat_as_interrupts("SIGTERM", "SIGHUP")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import Any, Literal
 
 from nextcard.spreadsheet import write_csv
-from nextcard.text import plain as plain
+from nextcard.text import plain
 from solver.model.game import Game
 from solver.model.result import Displayed, Table
 

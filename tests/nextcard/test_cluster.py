@@ -88,6 +88,10 @@ def test_a_worker_with_other_code_is_refused(client, nextcard, cache_folder, mon
     monkeypatch.setattr(source, "fingerprint", lambda module=None: "another release")
     status, _, err = nextcard(f"solve hilo --ranks 3 --scheduler {client.scheduler.address}")
     assert status == 2 and "other code" in err
+    with pytest.raises(RulesError, match="other code"):
+        solve_all(HigherLower(ranks=3), executor=client.get_executor())
+    with pytest.raises(RulesError, match="other code"):
+        simulate(HigherLower(ranks=3), "simple", games=10, executor=client.get_executor())
     assert list(cache_folder.iterdir()) == []
 
 
