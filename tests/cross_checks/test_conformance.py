@@ -222,7 +222,9 @@ def test_advice_agrees_with_the_policy_file(nextcard, ask, game):
     for row in rows[0], rows[-1]:
         history = row["history"] if isinstance(row["history"], str) else " ".join(row["history"])
         advice = ask(f"advise {shlex.quote(history)}" if history else "advise")
-        assert exactly(advice["moves"][advice["best"][0]]) == Fraction(row["value"])
+        assert exactly(advice["moves"][advice["best"][0]]) == Fraction(advice["gained"]) + Fraction(
+            row["value"]
+        )
 
 
 @every_game
