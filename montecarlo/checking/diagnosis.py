@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from montecarlo.checking.examination import Examination
 from montecarlo.checking.expectation import Expectations
 from montecarlo.checking.findings import Fit
+from montecarlo.checking.histories.faults import Audit
 from montecarlo.checking.nearby import Change, changes
 from montecarlo.checking.screening import rules_out
 from solver.base.errors import NextcardError, StrategyError
@@ -73,9 +74,17 @@ class _Trial:
             if suspect.judgement and 2 * suspect.judgement.p_value <= self.alpha:
                 return 0
             suspect.test_figures()
-        if not (suspect.judgement or suspect.findings):
-            raise StrategyError(next(iter(suspect.untested.values()), "no column can test it"))
+        if suspect.score > self.alpha:
+            self._refuse_if_untested()
         return suspect.score
+
+    def _refuse_if_untested(self) -> None:
+        """A suspect explains nothing by escaping the only tests that failed."""
+        failed, untested = self.failed, self.suspect.untested
+        off = [each.figure for each in failed.findings if failed.shares * each.p_value <= self.alpha]
+        are_rows_off = failed.judgement and 2 * failed.judgement.p_value <= self.alpha
+        if off and not are_rows_off and not failed.has_proof and all(figure in untested for figure in off):
+            raise StrategyError(f"its {off[0].replace('_', ' ')} cannot be tested: {untested[off[0]]}")
 
     def _histories_fit(self) -> bool:
         assert self.failed.audit
@@ -83,12 +92,17 @@ class _Trial:
         if not self._are_legal(GLANCE):
             return False
         for audit in self.suspect.replay():
-            if audit.faults or audit.dealing.test()[0] <= self.alpha / 100:  # a test that holds at any time
+            if audit.faults or self._p_value_so_far(audit) <= self.alpha / 100:
                 self.mends_rules = were_broken and not audit.breaks_rules and self._are_legal()
                 return False
         self.mends_rules = were_broken
         self.suspect.test_dealing()
         return True
+
+    def _p_value_so_far(self, audit: Audit) -> float:
+        """These tests hold at any time. Without that of the lots, `random` would explain any moves."""
+        dealing, _ = audit.dealing.test()
+        return dealing if self.change.rule else min(dealing, audit.lots_p_value())
 
     def _are_legal(self, enough: int | None = None) -> bool:
         for audit in replace(self.suspect).replay(judge_moves=False):

@@ -23,6 +23,7 @@ from scipy import stats
 from montecarlo import simulate
 from montecarlo.dealers.hilo_setup import player_for
 from montecarlo.dealers.rng import below, stream_from
+from montecarlo.intervals import clopper_pearson
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.base.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
 from solver.games.hilo.policy_arrays import best_signs
@@ -362,3 +363,13 @@ def test_counting_swaps_the_first_cards_that_the_rule_book_does():
         counting = game.strategies["counting"]
         swaps = ["swap" in counting(game, at) for _, at in game.step(game.start()).cards.values()]
         assert list(player_for(game, counting.choose).swaps[1:]) == swaps, game
+
+
+@pytest.mark.parametrize(
+    ("wins", "games"), [(1000, 10**9), (10**9 - 1000, 10**9), (3, 10**15), (10**8, 10**9)]
+)
+def test_the_interval_leaves_each_tail_its_chance_however_many_the_games(wins, games):
+    low, high = clopper_pearson(wins, games, 0.05)
+    assert low < wins / games < high
+    assert stats.binom.sf(wins - 1, games, low) == pytest.approx(0.025, rel=1e-6)
+    assert stats.binom.cdf(wins, games, high) == pytest.approx(0.025, rel=1e-6)

@@ -83,7 +83,7 @@ class Dealing:
     def test(self) -> tuple[float, str]:
         """A p-value, which may exceed 1, and the count that is furthest off."""
         tables = list(self._tables())
-        evidence = [_log_evidence(cells) for cells in tables]
+        evidence = [_log_evidence(cells.counts, cells.means) for cells in tables]
         p_value = np.exp(np.log(len(tables)) - special.logsumexp(evidence))
         counts, means, words = tables[int(np.argmax(evidence)) if p_value < 1 else 0]
         if not counts.any():
@@ -167,9 +167,13 @@ def _add_cells(table: Floats, cells: Ints, turn: _Turn) -> None:
     table[1] += np.bincount(cells.ravel(), chances.ravel(), table.shape[1])
 
 
-def _log_evidence(cells: Cells) -> float:
-    possible = cells.means > 0
-    counts, means, shape = cells.counts[possible], cells.means[possible], SHAPES[:, None]
+def p_value_of(counts: Sequence[float], means: Sequence[float]) -> float:
+    """Of one table."""
+    return float(np.exp(-_log_evidence(np.array(counts, float), np.array(means, float))))
+
+
+def _log_evidence(counts: Floats, means: Floats) -> float:
+    counts, means, shape = counts[means > 0], means[means > 0], SHAPES[:, None]
     each = special.gammaln(shape + counts) - special.gammaln(shape) + means
     each -= shape * np.log1p(means / shape) + counts * np.log(shape + means)
     with np.errstate(divide="ignore"):

@@ -7,10 +7,11 @@ from fractions import Fraction
 from typing import Any
 
 from montecarlo.checking.findings import Fault
-from montecarlo.checking.histories.dealing import Dealing
-from montecarlo.checking.histories.replay import Replayed, Replayer
+from montecarlo.checking.histories.dealing import Dealing, p_value_of
+from montecarlo.checking.histories.replay import Lot, Replayed, Replayer
 from montecarlo.checking.samples import Claim, Data, History, Record, is_rounded_from
 from montecarlo.dealers.dealer import ending_of
+from solver.base.collector import collector_paused
 from solver.base.files import join_words, split_words
 from solver.base.number import fraction_text
 from solver.model.steps import End
@@ -26,6 +27,7 @@ class Audit:
 
     dealing: Dealing
     replayed: int = 0
+    lots: Counter[Lot] = field(default_factory=Counter)
     counts: Counter[str] = field(default_factory=Counter)  # by kind of fault
     payoffs: defaultdict[int, Counter[Fraction | int]] = field(default_factory=lambda: defaultdict(Counter))
     _first: dict[str, Fault] = field(default_factory=dict)
@@ -40,7 +42,18 @@ class Audit:
     def breaks_rules(self) -> bool:
         return any(self.counts[kind] for kind in OF_RULES)
 
+    def lots_p_value(self) -> float:
+        """Whether moves that the strategy draws lots for come as often as it says. It may exceed 1."""
+        counts, means = Counter[tuple[int, int]](), defaultdict[tuple[int, int], float](float)
+        for (chances, drawn), times in self.lots.items():
+            counts[len(chances), drawn] += times
+            for place, chance in enumerate(chances):
+                means[len(chances), place] += times * chance
+        return p_value_of([counts[cell] for cell in means], list(means.values()))
+
     def add(self, history: History, record: Record, game: Replayed, replayer: Replayer[Any]) -> None:
+        for lot in game.lots:
+            self.lots[lot] += history.games
         for kind, step in (("illegal", game.illegal_at), ("strategy", game.strays_at)):
             if step is not None:
                 words = split_words(history.text)
@@ -99,21 +112,31 @@ def audits(
 ) -> Iterator[Audit]:
     """The audit after each batch, with each history held to what `claims` puts in place of its own."""
     assert data.histories
-    kinds = data.histories.kinds
     audit = Audit(Dealing(skip_first=data.first_cards_were_chosen), _endings=set(endings))
     replayers = {claim: replayer_for(other) for claim, other in claims.items()}
     for batch in data.histories.batches():
-        by_claim: defaultdict[Claim, list[History]] = defaultdict(list)
-        for history in batch:
-            by_claim[kinds[history.kind][0]].append(history)
-        cards, times = [], []
-        for claim, histories in by_claim.items():
-            if replayer := replayers.get(claim):
-                games = replayer.replay([split_words(each.text) for each in histories], judge_moves)
-                for history, game in zip(histories, games, strict=True):
-                    audit.add(history, kinds[history.kind][1], game, replayer)
-                    cards.append(game.cards)
-                    times.append(history.games)
-        audit.dealing.add(cards, times)
-        audit.replayed += len(batch)
+        with collector_paused():
+            _add_batch(audit, batch, data.histories.kinds, replayers, judge_moves)
         yield audit
+
+
+def _add_batch(
+    audit: Audit,
+    batch: list[History],
+    kinds: list[tuple[Claim, Record]],
+    replayers: Mapping[Claim, Replayer[Any]],
+    judge_moves: bool,
+) -> None:
+    by_claim: defaultdict[Claim, list[History]] = defaultdict(list)
+    for history in batch:
+        by_claim[kinds[history.kind][0]].append(history)
+    cards, times = [], []
+    for claim, histories in by_claim.items():
+        if replayer := replayers.get(claim):
+            games = replayer.replay([split_words(each.text) for each in histories], judge_moves)
+            for history, game in zip(histories, games, strict=True):
+                audit.add(history, kinds[history.kind][1], game, replayer)
+                cards.append(game.cards)
+                times.append(history.games)
+    audit.dealing.add(cards, times)
+    audit.replayed += len(batch)

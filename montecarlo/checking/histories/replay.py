@@ -4,7 +4,7 @@
 goes the readable way, by positions, and is asked only about the first fault of each kind.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -21,10 +21,11 @@ from solver.model.positions import MOST_GAINS, Dealt, describe, following, settl
 from solver.model.result import listed
 from solver.model.situations import dealt, first_situation, placed, rule_at, when_empty
 from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle, State, Step
-from solver.model.strategy import GAVE_UP, Strategy
+from solver.model.strategy import GAVE_UP, Lottery, Strategy
 from solver.questions.history import read, replay
 
 G = TypeVar("G", bound=Game)
+Lot = tuple[tuple[float, ...], int]  # the chance of each move that a strategy draws among, and the one drawn
 MOST_KNOWN = 100_000  # situations, and positions at which the strategy was asked
 
 
@@ -35,6 +36,7 @@ class Replayed(NamedTuple):
     illegal_at: int | None
     strays_at: int | None  # the first move that the strategy never makes
     cards: list[Turned]
+    lots: Sequence[Lot] = ()
 
 
 class _Walk(NamedTuple):
@@ -57,7 +59,7 @@ class Replayer(Generic[G]):
     def __init__(self, game: G, strategy: Strategy, settings: Settings) -> None:
         self.game, self.strategy, self.settings = game, strategy, settings
         self._nodes: dict[State, _Node] = {}
-        self._made: dict[State, Collection[str]] = {}  # the moves that the strategy may make
+        self._made: dict[State, Mapping[str, Lot | None]] = {}  # the moves that the strategy may make
         self._names: dict[tuple[str, tuple[str, ...]], str] = {}  # what a word means among some names
 
     def replay(self, histories: Iterable[Sequence[str]], judge_moves: bool = True) -> list[Replayed]:
@@ -86,15 +88,16 @@ class Replayer(Generic[G]):
         return f"it plays {move}, but {self.strategy.name} {instead} ({describe(game, at)})"
 
     def _judged(self, walk: _Walk, judge_moves: bool) -> Replayed:
-        end, strays_at = walk.end, None
+        end, strays_at, lots = walk.end, None, []
         if judge_moves:
             made = self._made
             strays_at = next((step for step, at, move in walk.moves if move not in made[at]), None)
+            lots = [lot for _, at, move in walk.moves if (lot := made[at].get(move))]
         if walk.waiting and not self.strategy.optimal:
             at, gained = walk.waiting
             self._ask_about([at])
             end = None if self._made[at] else End(gained, GAVE_UP.how)
-        return Replayed(end, None if end else walk.steps, strays_at, walk.cards)
+        return Replayed(end, None if end else walk.steps, strays_at, walk.cards, lots)
 
     def _walk(self, node: _Node, words: Sequence[str]) -> _Walk:
         gained: int | Fraction = 0
@@ -196,14 +199,14 @@ class Replayer(Generic[G]):
                 node = self._nodes.get(at)
                 decision = node.step if node else settled(game, at).step
                 assert isinstance(decision, Decision)
-                self._made[at] = tuple(self.strategy.lottery(game, at, decision))
+                self._made[at] = _lots(self.strategy.lottery(game, at, decision))
             return
         moves = {at: following(game, at) for at in new}
         values = iter(self._engine.values([to for each in moves.values() for to in each.values()]))
         for at, each in moves.items():
             worth = {move: next(values) for move in each}
             best = min(worth.values()) if minimises(game) else max(worth.values())
-            self._made[at] = tuple(move for move, value in worth.items() if value == best)
+            self._made[at] = dict.fromkeys(move for move, value in worth.items() if value == best)
 
     @cached_property
     def _engine(self) -> Engine:
@@ -224,3 +227,11 @@ class Replayer(Generic[G]):
         """By whether the deck is whole."""
         copies = dict(zip(self._deck.names, self._deck.copies, strict=True))
         return {whole: Source(copies, is_deck=True, shuffled=whole) for whole in (False, True)}
+
+
+def _lots(lottery: Lottery) -> Mapping[str, Lot | None]:
+    if len(lottery) < 2:
+        return dict.fromkeys(lottery)
+    total = sum(lottery.values())
+    chances = tuple(float(weight / total) for weight in lottery.values())
+    return {move: (chances, place) for place, move in enumerate(lottery)}

@@ -1,10 +1,12 @@
 """Files of results as people really save them, and files that cannot be trusted."""
 
+import tracemalloc
+
 import pytest
 
 from montecarlo import check, simulate
-from solver import HigherLower, Yakelin
-from solver.base.errors import FileError, RulesError
+from solver import HigherLower, Yakelin, solve
+from solver.base.errors import FileError, RulesError, TooLargeError
 
 YAKELIN, HILO = Yakelin(ranks=3, suits=2, table=2), HigherLower(ranks=4, suits=2, rounds=2)
 CLEAN = "table,wins,games\n1,3050,10000\n2,4900,10000\n"
@@ -234,3 +236,105 @@ def test_wins_and_scores_cannot_share_a_file(nextcard, tmp_path):
 def test_rival_headers_matter_only_if_their_meaning_is_needed(nextcard, tmp_path):
     (tmp_path / "rates.csv").write_text("wins,games,rate,probability\n169,1000,0.169,0.1687\n")
     assert nextcard("check hilo rates.csv --strategy simple").status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (
+            "table,wins,games,run\n1,3050,10000,a\n2,4900,10000,b\n,7950,20000,Total\n",
+            "line 4: a row of totals",
+        ),
+        (CLEAN + ",7950,20000\n", "line 4: a row of totals"),
+        (CLEAN + "All,7950,20000\n", "line 4: a row of totals"),
+        (CLEAN.replace("games\n", "games\nall,7950,20000\n"), "line 2: a row of totals"),
+        (CLEAN + "# 3,9000,10000\n#old,1,2\n", "lines 4, 5: a comment"),
+        ("My runs\n" + CLEAN, "line 1: above the header"),
+        (CLEAN + "Made on a Tuesday\n", "line 4: a remark"),
+        (
+            "| table | wins | games |\n|--:|:-:|---|\n| 1 | 3050 | 10000 |\n| 2 | 4900 | 10000 |\n",
+            "line 2: a ruled",
+        ),
+        ("# table wins games\n1.0e+00 3.05e+03 1.0e+04\n2.0e+00 4.9e+03 1.0e+04\n", None),
+        ('{"table":1,"wins":3050,"games":10000,"a":"b c"}\n\n{"games":1e4,"wins":4900,"table":2}\n', None),
+        ('run,table,wins,games\n#1,1,3050,10000\n"two\nlines",2,4900,10000\n', None),
+        ("table|rate|games\n1|0.3050 (± 0.009)|10000\n2|49.00 +/- 1 %|10000\n", None),
+        (
+            "table,result,games\n1,win,3050\n1,loss,6950\n2,win,4900\n2,loss,5100\n,All,20000\n",
+            "line 6: a row of",
+        ),
+        ("table,won,Count\n1,1,3050\n1,0,6950\n2,1,4900\n2,0,5100\n", None),
+    ],
+)
+def test_every_line_is_used_or_left_out_for_a_reason(read, text, note):
+    verdict = read(text)
+    assert counts(verdict) == [(1, 3050, 10_000), (2, 4900, 10_000)]
+    assert [note in each for each in verdict.notes] == [True] if note else not verdict.notes
+
+
+def test_a_row_that_only_happens_to_be_a_sum_is_used(read):
+    assert len(read("table,wins,games\n1,3,10\n2,5,10\n3,8,20\n").results) == 3
+
+
+def test_a_header_may_be_a_number(read):
+    columns = {"size": "table", "1": "rate"}
+    assert counts(read("size,1,2\n1,0.31,0.5\n2,0.49,0.7\n", games=100, columns=columns))[1] == (2, 49, 100)
+
+
+@pytest.mark.parametrize(
+    "text", ["result,qty\nwin,450\nloss,550\n", "result,games\nwin,400\nloss,550\nwin,50\n"]
+)
+def test_a_column_that_may_count_games_is_asked_about(read, text):
+    name = text.split()[0].split(",")[1]
+    with pytest.raises(FileError, match=f"--column {name}=games"):
+        read(text)
+    assert counts(read(text, columns={name: "games"})) == [(2, 450, 1000)]
+    assert read(text, columns={name: "ignore"}).results[0].games == text.count("\n") - 1
+
+
+def test_a_column_that_numbers_the_games_does_not_count_them(read):
+    assert counts(read("n,result\n1,win\n2,loss\n3,win\n")) == [(2, 2, 3)]
+
+
+def test_running_totals_are_noticed_and_can_be_read(read):
+    text = "games,wins\n" + "".join(f"{1000 * n},{480 * n}\n" for n in range(1, 6))
+    assert "give --running-totals" in read(text).notes[0]
+    verdict = read(text + "100,50\n", running_totals=True)
+    assert counts(verdict) == [(2, 2400, 5000), (2, 50, 100)] and "lines 2, 3, 4, 5:" in verdict.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('wins,games,note\n1,2,"big run\n1,2,x\n', "line 2: a quote opens here"),
+        ('wins,games,note\n1,2,"big\n1,2,x\n1,2,run"\n1,2,y\n', "line 2: a quote opens here"),
+        ("Calls 1: won 72 out of 100\nCalls 2: won 50 out of 100\n", "not a table.*--wins and --games"),
+        ('{"wins":1,"games":2}\n{"wins":1,\n', "line 2: each line must be one whole JSON object"),
+        ("result,share\nwin,0.9\nloss,0.1\n", "'share' may count the games"),
+        ("score,games\n0.49,1000\n", "--column score=mean"),
+    ],
+)
+def test_what_would_be_misread_is_refused(read, text, message):
+    with pytest.raises(FileError, match=message):
+        read(text)
+
+
+def test_a_rate_has_no_column_of_wins_and_many_games_are_not_few():
+    text = str(check(HILO, "random", rate=f"{float(solve(HILO, 'random').value):.8f}", games=10**9 + 7))
+    assert "Wins" not in text and "few" not in text and "could hide an error" in text
+
+
+def test_memory_does_not_grow_with_rows_of_single_games():
+    def peak(games):
+        tracemalloc.start()
+        check(YAKELIN, "random", ({"id": n, "won": n % 2} for n in range(games)), alpha=1e-10)
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(1000) + 100_000 > peak(10_000)
+
+
+def test_rows_that_must_be_kept_respect_the_memory_limit(read):
+    with pytest.raises(TooLargeError, match="--max-memory"):
+        read("wins,games\n" + "1,2\n" * 40_000, max_memory="200MB")
