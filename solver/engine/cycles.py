@@ -20,7 +20,7 @@ from solver.engine.rationals import ONE, ZERO, Rational, common_denominator
 from solver.model.game import minimises, name_of
 from solver.model.positions import describe
 
-FEWEST_GUESSED = 500  # nodes, for a policy found in floats to be worth importing scipy
+FEWEST_GUESSED = 500  # tangled nodes, for a policy found in floats to be worth importing scipy
 Policy = dict[int, int]  # the child chosen at each decision
 
 
@@ -30,7 +30,7 @@ def solve(
     """The component's values, given those outside it; and the tied children that must not count as best."""
     cycle = Cycle(graph, component, value)
     policy = cycle.nearest_exits()
-    if cycle.choices and len(component) >= FEWEST_GUESSED:
+    if cycle.choices and cycle.tangled >= FEWEST_GUESSED:
         from solver.engine.guessing import guess
 
         policy = guess(cycle.rows, cycle.constants, cycle.choices, cycle.exits, policy, cycle.ends)
@@ -55,8 +55,13 @@ class Cycle:
 
     def __init__(self, graph: Graph, component: list[int], value: Callable[[int], Rational]) -> None:
         self.graph = graph
-        self.nodes = sorted(component, reverse=True)  # so children mostly come first
-        self.children = {node: graph.children(node) for node in self.nodes}
+        self.children = {node: graph.children(node) for node in component}
+        entry = min(component)
+        rest = set(component) - {entry}
+        parts = list(components(sorted(rest), lambda node: rest.intersection(self.children[node])))
+        # Children come before their parents, as far as loops allow.
+        self.nodes = [node for part in parts for node in sorted(part, reverse=True)] + [entry]
+        self.tangled = max(map(len, parts), default=0)  # 1 if every loop is a restart
         outside = {child for children in self.children.values() for child in children} - set(component)
         self.scale = common_denominator(map(value, outside)) * (-1 if minimises(graph.game) else 1)
         self.exits: Vector = {node: value(node) * self.scale for node in outside}

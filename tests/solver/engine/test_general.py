@@ -134,7 +134,7 @@ SEEDS = range(60)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_games_agree_with_all_their_policies(seed, monkeypatch):
     if seed % 3 == 0:  # take the paths of large cycles
-        monkeypatch.setattr(cycles, "FEWEST_GUESSED", 1)
+        monkeypatch.setattr(cycles, "FEWEST_GUESSED", 0)
         monkeypatch.setattr(linear, "FEWEST_LIFTED", 1)
     game = random_game(seed)
     value = by_enumeration(game)
