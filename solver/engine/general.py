@@ -4,7 +4,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from heapq import nlargest
@@ -24,7 +24,7 @@ from solver.engine.rationals import ONE, ZERO, Rational, as_fraction
 from solver.engine.shapes import LEAF
 from solver.model.game import Game, minimises, name_of
 from solver.model.positions import describe, start_of, step_of
-from solver.model.steps import Draw, End, Gain, State
+from solver.model.steps import Draw, End, Gain, State, Step
 from solver.model.strategy import Strategy
 
 MOST_SPOT_CHECKED = 50_000  # states, beyond those that are listed anyway
@@ -47,6 +47,11 @@ class GeneralEngine(Engine):
         self.graph = Graph(game, strategy, settings, kernel.covers if kernel else None)
         self.backward = Backward(self.graph, kernel)
         self._from_start: Forward | None = None
+
+    def with_rules(self, step: Callable[[State], Step]) -> "GeneralEngine":
+        """List the game by a quicker twin of its `step`, which may give an end in place of its state."""
+        self.graph.rules = step
+        return self
 
     @property
     def method(self) -> str:

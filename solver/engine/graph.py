@@ -36,6 +36,7 @@ class Graph:
         self.reduces = strategy.key is not unreduced and (
             strategy.key is not key_of or hasattr(game, "reduce")
         )
+        self.rules: Callable[[State], object] = game.step  # see `GeneralEngine.with_rules`
         self.index: dict[Hashable, int] = {}
         self.catalog = Shapes(game)
         self.merged: list[tuple[State, int]] = []  # a sample of the positions that joined another's node
@@ -119,7 +120,7 @@ class Graph:
             )
 
     def _list_from(self, node: int, collect: Callable[[], object]) -> None:
-        shapes, positions, leaf, rules = self.shapes, self._positions, self.leaf, self.game.step
+        shapes, positions, leaf, rules = self.shapes, self._positions, self.leaf, self.rules
         watched = node
         while node < len(shapes):
             if shapes[node] is UNLISTED:
