@@ -8,7 +8,6 @@ from typing import TypedDict
 
 from solver.base.errors import RulesError, TooLargeError, whole_number
 from solver.base.machine import cores, usable_memory
-from solver.base.machine import resident_memory as resident_memory
 
 Progress = Callable[[str, float, float], None]  # (task, done, total); a total of 0 is unknown
 COMPILING = "Compiling"  # the task that is reported as a kernel starts to compile

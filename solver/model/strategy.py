@@ -69,6 +69,8 @@ class Strategy:
             raise self._fault(game, position, f"raised {one_line(error)}") from error
         if answer is GIVE_UP:
             return {}
+        if type(answer) is str and answer in decision.moves:  # the usual answer, in the engine's inner loop
+            return {answer: 1}
         pairs = answer.items() if isinstance(answer, Mapping) else [(answer, 1)]
         weights = [weight for _, weight in pairs]
         if not all(isinstance(w, Rational) and int(w.numerator) >= 0 for w in weights) or not any(weights):

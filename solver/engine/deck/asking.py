@@ -7,7 +7,8 @@ from math import gcd, lcm
 from typing import Any
 
 from solver.base.errors import NextcardError, StrategyError, TooLargeError, one_line
-from solver.base.settings import RUNTIME_BYTES, Settings, resident_memory, size_text
+from solver.base.machine import resident_memory
+from solver.base.settings import RUNTIME_BYTES, Settings, size_text
 from solver.engine.deck.table import CHOICE, DEAL, DRAW, END, FAULT, GAIN, SHUFFLE, Node
 from solver.model.deck import deck_of
 from solver.model.game import Game, title_of, unhashable
