@@ -1,6 +1,5 @@
 """What games should give under some claims. Each claim is solved once."""
 
-import math
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -72,16 +71,18 @@ class Expectations:
 
     def _variance(self, claim: Claim, given: Given | None, mean: float) -> float:
         """Of one game's payoff."""
+        if not given and (simulated := self._simulated_variance(claim)):
+            return simulated
+        if (exact := self.figures(claim).variance(given)) is not None:
+            return exact
         declared = route_for(claim.game).payoff_range(claim.game)
-        if declared and math.isfinite(declared.most - declared.least):
-            if given:
-                return (declared.most - mean) * (mean - declared.least)  # at most (Bhatia and Davis, 2000)
-            if kind_of_dealer(claim.game).good_strategy and (variance := self._simulated_variance(claim)):
-                return variance
-        return float(self.figures(claim).outcomes(given).variance)
+        assert declared
+        return (declared.most - mean) * (mean - declared.least)  # the most that it can be
 
     def _simulated_variance(self, claim: Claim) -> float | None:
         """A game with a dealer of its own is simulated far sooner than solved. None if payoffs are rare."""
+        if not kind_of_dealer(claim.game).good_strategy:
+            return None
         dealer = dealer_for(claim.game, claim.strategy, self.settings)
         tally = sample(dealer, max(2000, min(200_000, int(1e9 / dealer.cost))), self.seed)
         return tally.variance if tally.total**2 > 1000 * tally.squares else None

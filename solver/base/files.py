@@ -76,10 +76,6 @@ def read_lines(path: PathLike, report: Progress | None = None) -> Iterator[str]:
         yield rest + "\n"
 
 
-def read_text(path: PathLike) -> str:
-    return "".join(read_lines(path))
-
-
 def _decoded(path: PathLike, blocks: Iterator[bytes]) -> Iterator[str]:
     from charset_normalizer import from_bytes
 

@@ -12,12 +12,12 @@ from montecarlo.dealers.dealer import ending_of
 from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.face import Engine, Outcomes
-from solver.engine.route import route_for
 from solver.model.game import Game
 from solver.model.positions import settled, start_of
 from solver.model.steps import Draw, End
 from solver.model.strategy import Strategy
 from solver.questions.history import read
+from solver.questions.policy import engine_playing
 
 G = TypeVar("G", bound=Game)
 Chances = Mapping[Any, float]  # of each value of a figure
@@ -86,6 +86,10 @@ class Figures(Generic[G]):
                 return None
         return found
 
+    def variance(self, given: Given | None) -> float | None:
+        """Of one game's payoff. Only a game that declares a bounded payoff may leave it unknown."""
+        return float(self.outcomes(given).variance)
+
     def outcomes(self, given: Given | None = None) -> Outcomes:
         if given not in self._outcomes:
             step = settled(self.game, start_of(self.game)).step
@@ -95,4 +99,4 @@ class Figures(Generic[G]):
 
     @cached_property
     def engine(self) -> Engine:
-        return route_for(self.game).engine(self.game, self.strategy, self.settings)
+        return engine_playing(self.game, self.strategy, self.settings)

@@ -7,11 +7,10 @@ from typing import ClassVar
 
 from montecarlo.checking.games.general import Chances, Figures, GivenCard
 from montecarlo.checking.samples import Given
-from solver.engine.route import route_for
+from solver.games.hilo.opening import turned
 from solver.games.hilo.rules import HigherLower
-from solver.games.hilo.stats import HigherLowerStats, Outcomes
+from solver.games.hilo.stats import HigherLowerStats, Outcomes, by_card
 from solver.model.cards import rank_name, read_card
-from solver.model.positions import following, start_of
 
 
 class HigherLowerFigures(Figures[HigherLower]):
@@ -32,7 +31,7 @@ class HigherLowerFigures(Figures[HigherLower]):
         return rank_name(read_card(word, self.game.ranks)[0])
 
     def by_card(self, column: str) -> Mapping[str, GivenCard] | None:
-        if self._stats is None:
+        if self.game.prizes:
             return None if self.game.jokers else super().by_card(column)
         if column == "card_after_swap" and self.strategy.optimal and self._swap_ties():
             return None
@@ -42,47 +41,49 @@ class HigherLowerFigures(Figures[HigherLower]):
         }
 
     def chances(self, figure: str, given: Given | None) -> Chances | None:
-        game, stats = self.game, self._stats
-        if figure == "streak" and game.goal != "win":
-            figure = "payoff"
-        if stats is None or figure == "payoff":
-            return None if given and game.jokers else super().chances(figure, given)
-        if game.goal == "score":
-            return None
-        each = self._cards(given.column)[given.card] if given else stats.overall
+        game = self.game
+        each = self._cards(given.column)[given.card] if given else self._stats.overall
         if figure == "ending":
-            return {"win": float(each.win), "wrong call": float(each.wrong_call), "tie": float(each.tie)}
-        if figure == "streak":
-            return dict(enumerate(map(float, each.survived))) if game.lives == 1 else None
-        if not given:
-            return {
-                row.round: float(row.win) + float(row.wrong_call) + float(row.tie) for row in stats.rounds
-            }
-        if any(float(row.win) for row in stats.rounds[:-1]):  # the deck may run out
+            endings = {"win": each.win, "wrong call": each.wrong_call, "tie": each.tie, "stop": each.stop}
+            return {how: float(chance) for how, chance in endings.items() if float(chance)}
+        if figure == "final_round":
+            return self._final_rounds(each if given else None)
+        if game.goal != "score" and game.lives == 1 and (figure == "streak" or game.goal == "streak"):
+            return dict(enumerate(map(float, each.survived)))
+        if given or (figure == "streak" and not game.keeps_score):
             return None
-        rounds = defaultdict[int, float](float)
-        for survived, chance in enumerate(each.survived):
-            rounds[min(survived + 1, game.last_call)] += float(chance)
-        return rounds
+        payoff = self._stats.payoff
+        return (
+            {share.payoff.centre: float(share.chance) for share in payoff.distribution or ()}
+            if payoff
+            else None
+        )
+
+    def variance(self, given: Given | None) -> float | None:
+        return None if given or not self._stats.payoff else float(self._stats.payoff.variance)
+
+    def _final_rounds(self, given: Outcomes | None) -> Chances | None:
+        rounds = self._stats.rounds
+        if given is None:
+            return {
+                row.round: sum(map(float, (row.win, row.wrong_call, row.tie, row.stop))) for row in rounds
+            }
+        if any(float(row.win) or float(row.stop) for row in rounds[:-1]):
+            return None  # the rounds survived do not tell those games from losses a round later
+        chances = defaultdict[int, float](float)
+        for survived, chance in enumerate(given.survived):
+            chances[min(survived + 1, self.game.last_call)] += float(chance)
+        return chances
 
     def _cards(self, column: str) -> dict[str, Outcomes]:
-        assert self._stats
         cards = self._stats.first_cards if column == "first_card" else self._stats.starting_cards
         return {each.card: each for each in cards}
 
     def _swap_ties(self) -> bool:
         """Whether keeping some first card is worth just what swapping it is."""
-        if 1 not in self.game.swap_before:
-            return False
-        if self.game.jokers:  # it may, after any number of them
-            return True
-        self.engine.value()  # in one sweep
-        offers = [at for at in following(self.game, start_of(self.game)).values() if at.phase == "offer"]
+        offers = [at for at, _ in turned(self.game, self.game.start()) if at.phase == "offer"]
         return any(len(self.engine.best(at)) > 1 for at in offers)
 
     @cached_property
-    def _stats(self) -> HigherLowerStats | None:
-        if self.game.prizes:
-            return None
-        stats = route_for(self.game).stats(self.game, self.strategy, self.settings)
-        return stats if isinstance(stats, HigherLowerStats) else None
+    def _stats(self) -> HigherLowerStats:
+        return by_card(self.engine, self.game)

@@ -115,7 +115,7 @@ def _outcome(columns: Columns, is_chance: bool | None) -> str | None:
 def _is_each_game(columns: Columns, outcome: str, games: int | None) -> bool:
     if outcome != "wins":
         return outcome in ("result", "payoff")
-    words = set(map(plain, columns.cells(outcome, columns.head)))
+    words = set(map(plain, columns.cells(outcome, columns.head))) - {""}
     if any(word.isalpha() for word in words & (columns.headers.results | YES | NO)):
         return True
     is_counted = games or "games" in columns or "losses" in columns

@@ -187,7 +187,7 @@ def test_it_says_when_nothing_fits_and_what_it_could_not_try():
     assert "ZeroDivisionError" in verdict.skipped["--swap-before 1"]
 
 
-def test_zero_wins_fit_a_rare_event_and_hide_much():
+def test_zero_wins_fit_a_rare_event_and_hide_much(no_diagnosis):
     game = HigherLower(ranks=4, suits=4, rounds="all", swap_before=(), aces="low")
     verdict = check(game, "simple", wins=0, games=100)
     assert verdict.consistent and verdict.p_value == 1
@@ -207,7 +207,7 @@ def test_zero_wins_fit_a_rare_event_and_hide_much():
         (0.16, False),
     ],
 )
-def test_a_rate_is_as_precise_as_its_digits(rate, fits):
+def test_a_rate_is_as_precise_as_its_digits(rate, fits, no_diagnosis):
     game = HigherLower(swap_before=(), aces="low")  # 0.168724
     assert check(game, "simple", rate=rate, games=10**8).consistent == fits
 
@@ -275,7 +275,7 @@ def test_bad_input_is_refused(game, how, message):
         check(game, "optimal", **how)
 
 
-def test_a_verdict_is_true_if_it_fits_and_blames_rounding_where_that_hides_more():
+def test_a_verdict_is_true_if_it_fits_and_blames_rounding_where_that_hides_more(no_diagnosis):
     coarse, fine = (check(HigherLower(), "simple", rate=rate, games=10**6) for rate in ("0.2", "0.1687"))
     assert coarse and "So few digits" in str(coarse) and fine and "This many games" in str(fine)
     assert not check(HigherLower(ranks=3, rounds=1), "simple", wins=0, games=1000)

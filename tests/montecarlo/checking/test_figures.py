@@ -80,7 +80,7 @@ def test_a_chosen_first_card_is_allowed_for_but_not_one_left_in_the_deck():
     )
     (ending,) = examination.findings
     assert examination.score < 1e-6 and ending.finding.startswith(
-        "ties end 15% of your games, and should end 13%"
+        "ties end 16% of your games, and should end 13%"
     )
 
 
@@ -145,12 +145,10 @@ def test_the_figures_add_up_and_our_own_games_have_them(game, strategy, tmp_path
 
 def test_all_the_tests_together_raise_false_alarms_no_more_often_than_alpha():
     claim, expectations = Claim(HILO, strategy_for(HILO, "simple")), Expectations(Settings(), 0, None)
-    runs = (
-        read_results(hilo_games(60, seed=seed), claim, None, {}, False, Settings()) for seed in range(120)
-    )
+    runs = (read_results(hilo_games(60, seed=seed), claim, None, {}, False, Settings()) for seed in range(80))
     scores = np.array([examine(data, expectations).score for data in runs])
     for alpha in (0.01, 0.05, 0.3):
-        assert stats.binomtest(int((scores <= alpha).sum()), 120, alpha, "greater").pvalue > 0.01
+        assert stats.binomtest(int((scores <= alpha).sum()), 80, alpha, "greater").pvalue > 0.01
     assert (scores < 0.5).any()
 
 

@@ -13,7 +13,6 @@ from scipy import stats
 from wrong_simulators import HILO, YAKELIN, hilo_games, yakelin_games
 
 from montecarlo import check, simulate
-from montecarlo.checking.diagnosis import Diagnosis
 from montecarlo.checking.games.yakelin_replay import YakelinReplayer
 from montecarlo.checking.histories.dealing import Dealing, Source
 from montecarlo.checking.histories.replay import Replayer
@@ -25,11 +24,6 @@ from solver.games.guess import Guess
 from solver.model.strategy import strategies_of
 
 SHORT = HigherLower(ranks=4, suits=2, rounds=2, aces="low", swap_before=())
-
-
-@pytest.fixture
-def no_diagnosis(monkeypatch):
-    monkeypatch.setattr("montecarlo.checking.diagnosis.diagnose", lambda *_: Diagnosis())
 
 
 def faults(verdict):

@@ -5,15 +5,19 @@ import tracemalloc
 import pytest
 
 from montecarlo import check, simulate
+from montecarlo.checking.reading.results import read_results
+from montecarlo.checking.samples import Claim
 from solver import HigherLower, Yakelin, solve
 from solver.base.errors import FileError, RulesError, TooLargeError
+from solver.base.settings import Settings
+from solver.model.strategy import OPTIMAL
 
 YAKELIN, HILO = Yakelin(ranks=3, suits=2, table=2), HigherLower(ranks=4, suits=2, rounds=2)
 CLEAN = "table,wins,games\n1,3050,10000\n2,4900,10000\n"
 
 
 @pytest.fixture
-def read(tmp_path):
+def read(tmp_path, no_diagnosis):
     def read(text, game=YAKELIN, **how):
         (tmp_path / "results.csv").write_bytes(text if isinstance(text, bytes) else text.encode())
         return check(game, "random", tmp_path / "results.csv", **{"alpha": 1e-10, **how})
@@ -325,9 +329,12 @@ def test_a_rate_has_no_column_of_wins_and_many_games_are_not_few():
 
 
 def test_memory_does_not_grow_with_rows_of_single_games():
+    claim = Claim(YAKELIN, OPTIMAL)
+
     def peak(games):
         tracemalloc.start()
-        check(YAKELIN, "random", ({"id": n, "won": n % 2} for n in range(games)), alpha=1e-10)
+        rows = ({"id": n, "won": n % 2} for n in range(games))
+        assert read_results(rows, claim, None, {}, False, Settings()).samples[0].games == games
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size
