@@ -1,0 +1,198 @@
+"""The page of one game."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from fractions import Fraction
+from math import sqrt
+from typing import Any, NamedTuple, TypeVar
+
+from nextcard.report import page
+from nextcard.report.playable import playable
+from solver import Game, GameError, Number, Solution, TooLargeError, best_play, solve, stats
+from solver.base.settings import Options, Settings
+from solver.engine.deck.card import find_card
+from solver.engine.face import Engine, Outcomes
+from solver.engine.route import route_for
+from solver.model.game import ask, minimises, name_of, rules_of, title_of, users_code, value_text
+from solver.model.result import Table
+from solver.model.strategy import OPTIMAL, strategies_of
+from solver.questions.card import written
+from solver.questions.stats import Endings
+
+MOST_GRID_ROWS = 360  # that one sheet holds legibly
+MOST_ENDINGS = 12
+T = TypeVar("T")
+
+
+class Rule(NamedTuple):
+    name: str
+    value: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Payoffs:
+    """The prize table, and what it comes to as a bet."""
+
+    mean: Number
+    spread: float  # the standard deviation
+    chances: dict[Fraction, Number]  # empty if there is no end of payoffs
+    stake: Fraction | None  # None if the game is no bet
+    is_profit: bool  # whether the stake is already taken off the payoff
+
+    @property
+    def returned(self) -> Number:
+        """What comes back, for each 1 staked."""
+        return self.mean + 1 if self.is_profit else self.mean / (self.stake or 1)
+
+
+class Parts:
+    """Works out the parts of a page. One that is too large is left out, and the page says why."""
+
+    def __init__(self) -> None:
+        self.left_out: dict[str, str] = {}
+
+    def attempt(self, part: str, work: Callable[[], T]) -> T | None:
+        try:
+            return work()
+        except TooLargeError as error:
+            self.left_out[part] = str(error)
+            return None
+
+
+def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
+    best, parts, settings = solve(game, **options), Parts(), Settings(**options)
+    on_deck = route_for(game).on_deck(game)
+    values = _strategies(best, parts, options)
+    found = table = engine = None
+    if on_deck:
+        rules = on_deck.rules
+        engine = parts.attempt("card", lambda: _solved(rules, settings))
+        if engine:
+            within = on_deck.solved(engine)
+            found = parts.attempt("card", lambda: find_card(rules, settings, within))
+        hints = found.moves.by_situation if found else {}
+        table = parts.attempt("play", lambda: playable(rules, hints, settings))
+    card = written(on_deck.rules, found) if on_deck and found and found.met else None
+    if card:
+        values["strategy card"] = card.value
+
+    own = None
+    if route_for(game).may_cache or not engine:
+        own = parts.attempt("endings", lambda: stats(game, **options))
+    if isinstance(own, Endings):
+        engine, own = engine or _solved(game, settings), None
+    outcomes = parts.attempt("endings", engine.outcomes) if engine else None
+    advice = None if card else parts.attempt("advice", lambda: best_play(game, **options))
+    grids = card.grids() if card else []
+    return page.render(
+        "game.html",
+        title=_title(game),
+        command=title_of(game),
+        paragraphs=rules_in_words(game),
+        rules=_rules(game),
+        minimise=minimises(game),
+        best=best,
+        has_deck=on_deck is not None,
+        table=table,
+        card=card,
+        grids=_within_a_sheet(grids),
+        all_grids=grids,
+        tints=_tints(grids),
+        advice=advice,
+        values=dict(sorted(values.items(), key=lambda pair: pair[1], reverse=not minimises(game))),
+        outcomes=outcomes,
+        endings=_endings(outcomes) if outcomes else {},
+        own_stats=own,
+        payoffs=_payoffs(best, outcomes, stake) if outcomes else None,
+        left_out=parts.left_out,
+    )
+
+
+def rules_in_words(game: Game) -> list[str]:
+    """Paragraphs: from `explain()`, or the docstring of the game's class, or else that of its file."""
+    if callable(getattr(game, "explain", None)):
+        with users_code(game, "explain"):
+            given = ask(game, "explain")
+            return [given] if isinstance(given, str) else [str(paragraph) for paragraph in given]
+    text = type(game).__doc__ or ""
+    if not text or text.startswith(f"{type(game).__name__}("):  # a dataclass writes its own
+        text = getattr(type(game).step, "__globals__", {}).get("__doc__") or ""
+    paragraphs = [" ".join(paragraph.split()) for paragraph in inspect.cleandoc(text).split("\n\n")]
+    return [paragraph for paragraph in paragraphs if paragraph and not paragraph.startswith("nextcard ")]
+
+
+def _title(game: Game) -> str:
+    title = getattr(game, "title", None)
+    if isinstance(title, str):
+        return title
+    name = name_of(game)
+    return name[:1].upper() + name[1:]
+
+
+def _rules(game: Game) -> list[Rule]:
+    meanings = {f.name: f.metadata.get("meaning", "") for f in fields(game)} if is_dataclass(game) else {}
+    return [
+        Rule(name.replace("_", " "), value_text(value), meanings[name])
+        for name, value in rules_of(game).items()
+    ]
+
+
+def _solved(game: Game, settings: Settings) -> Engine:
+    engine = route_for(game).engine(game, OPTIMAL, settings)
+    engine.value()
+    return engine
+
+
+def _strategies(best: Solution, parts: Parts, options: Options) -> dict[str, Number]:
+    values = {"optimal": best.value}
+    for name in strategies_of(best.game):
+        if name not in values:
+            try:
+                values[name] = solve(best.game, name, **options).value
+            except (TooLargeError, GameError) as error:  # as when its play never ends
+                parts.left_out[f"strategy {name}"] = str(error)
+    return values
+
+
+def _within_a_sheet(grids: Sequence[Table]) -> list[Table]:
+    shown, room = [], MOST_GRID_ROWS
+    for grid in grids:
+        if len(grid.rows) + 2 <= room:
+            shown.append(grid)
+            room -= len(grid.rows) + 2
+    return shown
+
+
+def _tints(grids: Sequence[Table]) -> dict[str, int]:
+    """A number for each move, by which it has one colour all over the card."""
+    moves = dict.fromkeys(move for grid in grids for row in grid.rows for move in row[1:] if move)
+    return {move: number for number, move in enumerate(moves)}
+
+
+def _endings(outcomes: Outcomes) -> dict[str, Number]:
+    chances = defaultdict[str, Fraction](Fraction)
+    for (how, payoff), chance in outcomes.endings.items():
+        chances[how or ("the end" if payoff is None else f"paid {page.figure(payoff)}")] += chance
+    likeliest = sorted(chances.items(), key=lambda pair: pair[1], reverse=True)
+    if len(likeliest) > MOST_ENDINGS:
+        rest = likeliest[MOST_ENDINGS - 1 :]
+        likeliest[MOST_ENDINGS - 1 :] = [(f"{len(rest)} others", sum((p for _, p in rest), Fraction()))]
+    return {how: Number.exact(chance) for how, chance in likeliest}
+
+
+def _payoffs(best: Solution, outcomes: Outcomes, stake: Fraction | None) -> Payoffs | None:
+    if best.is_chance and stake is None:
+        return None
+    chances = defaultdict[Any, Fraction](Fraction)
+    for (_, payoff), chance in outcomes.endings.items():
+        chances[payoff] += chance
+    if None in chances:
+        chances.clear()
+    is_profit = stake is None and not minimises(best.game) and any(payoff < 0 for payoff in chances)
+    if stake is None and (is_profit or rules_of(best.game).get("prizes")):
+        stake = Fraction(1)
+    table = {Fraction(payoff): Number.exact(chances[payoff]) for payoff in sorted(chances)}
+    return Payoffs(Number.exact(outcomes.mean), sqrt(outcomes.variance), table, stake, is_profit)

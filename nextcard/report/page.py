@@ -1,0 +1,74 @@
+"""What the pages share: the templates, and how numbers, tables and figures are set."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from nextcard.report import svgs as figures
+from solver.base.number import Number
+from solver.model.result import Table, percent
+
+FIGURES = re.compile(r"(1 in )?[-+]?[0-9][0-9,./e+-]*%?|never|")
+FOR_THE_TERMINAL = re.compile(r"; (--json has|see also --)[^.]*")
+
+
+class Bar(NamedTuple):
+    label: str
+    text: str
+    length: float  # from 0 to 1
+    is_negative: bool
+
+
+def render(template: str, **facts: Any) -> str:
+    pages = Environment(
+        loader=PackageLoader("nextcard.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    pages.filters |= {
+        "percent": percent,
+        "figure": figure,
+        "bars": bars,
+        "note": note,
+        "numeric_columns": numeric_columns,
+        "svg": svg,
+    }
+    return pages.get_template(template).render(facts)
+
+
+def figure(value: Number | Fraction | int, is_chance: bool = False, digits: int = 5) -> str:
+    """A value, rounded for reading."""
+    number = value if isinstance(value, Number) else Number.exact(value)
+    text = percent(number, digits) if is_chance else number.digits(max(digits, len(f"{abs(number):.0f}")))
+    return re.sub("^-", "−", text)
+
+
+def bars(values: Mapping[str, Number], is_chance: bool = True) -> list[Bar]:
+    longest = max(abs(float(value)) for value in values.values()) or 1
+    return [
+        Bar(label, figure(value, is_chance), abs(float(value)) / longest, value < 0)
+        for label, value in values.items()
+    ]
+
+
+def note(text: str) -> str:
+    """A table's note, less its advice on the command's options."""
+    return FOR_THE_TERMINAL.sub("", text)
+
+
+def numeric_columns(table: Table) -> list[bool]:
+    """Which columns are set to the right. The first holds labels."""
+    columns: list[Sequence[str]] = list(zip(*table.rows, strict=True)) or [() for _ in table.columns]
+    return [place > 0 and all(map(FIGURES.fullmatch, cells)) for place, cells in enumerate(columns)]
+
+
+def svg(panel: figures.Panel) -> Markup:
+    """A panel that takes the page's own colour of ink. Matplotlib escapes its text."""
+    return Markup(figures.inline_svg(panel))

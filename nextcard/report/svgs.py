@@ -1,0 +1,18 @@
+"""Figures inside a page."""
+
+from matplotlib import rc_context
+
+from nextcard import figures
+from nextcard.figures import Panel as Panel
+
+SIZE = (4.7, 3.5)  # inches: one fits a phone, and two a desktop
+
+
+def inline_svg(panel: Panel) -> str:
+    with rc_context({"svg.fonttype": "none", "savefig.transparent": True}):
+        figure = figures.grid([("", [panel])])
+        figure.set_size_inches(SIZE)
+        text = figures.render(figure, "svg").decode()
+    opening = text[text.index("<svg") : text.index("<metadata>")]
+    drawing = text[text.index("</defs>") + len("</defs>") :]  # before it is a style for the whole document
+    return opening + drawing.replace("#000000", "currentColor")
