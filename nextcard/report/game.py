@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from nextcard.report import page
 from nextcard.report.playable import playable
-from solver import Game, GameError, Number, Solution, TooLargeError, best_play, solve, stats
+from solver import Game, GameError, Number, Solution, TooLargeError, best_play, solve
 from solver.base.settings import Options, Settings
 from solver.engine.deck.card import find_card
 from solver.engine.face import Engine, Outcomes
@@ -19,7 +19,6 @@ from solver.model.game import ask, minimises, name_of, rules_of, title_of, users
 from solver.model.result import Table
 from solver.model.strategy import OPTIMAL, strategies_of
 from solver.questions.card import written
-from solver.questions.stats import Endings
 
 MOST_GRID_ROWS = 360  # that one sheet holds legibly
 MOST_ENDINGS = 12
@@ -79,11 +78,9 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
     if card:
         values["strategy card"] = card.value
 
-    own = None
-    if route_for(game).may_cache or not engine:
-        own = parts.attempt("endings", lambda: stats(game, **options))
-    if isinstance(own, Endings):
-        engine, own = engine or _solved(game, settings), None
+    own = parts.attempt("endings", lambda: route_for(game).stats(game, OPTIMAL, settings))
+    if not (on_deck or own or "endings" in parts.left_out):
+        engine = _solved(game, settings)
     outcomes = parts.attempt("endings", engine.outcomes) if engine else None
     advice = None if card else parts.attempt("advice", lambda: best_play(game, **options))
     grids = card.grids() if card else []
