@@ -67,6 +67,22 @@ class Yakelin(BuiltIn):
 
         return STRATEGIES
 
+    def explain(self) -> list[str]:
+        play = [
+            f"Of a deck of {self.cards} cards, {self.table} lie face down on the table.",
+            "Name a card, and turn the next one on the table. The exact card wins.",
+            f"The right suit adds {self.suit_reward} to the table from the rest of the deck,",
+            f"and the right rank adds {self.rank_reward}.",
+        ]
+        details = ["You lose when the table is empty, or no guess is legal."]
+        if not self.allow_repeat:
+            details.append("A guess must differ in both suit and rank from the guess before.")
+        if not self.guess_seen:
+            details.append("A card that has been turned may not be named.")
+        if self.capped:
+            details.append("The table never grows past its starting size.")
+        return [" ".join(play), " ".join(details)]
+
     def start(self) -> Position:
         return Position("guess", self.deck, self.table, None)
 
