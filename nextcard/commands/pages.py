@@ -1,5 +1,6 @@
 """`report`."""
 
+from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -8,6 +9,7 @@ from nextcard.commands.app import command
 from nextcard.options import Answer, Asked
 from solver import RulesError
 from solver.base.files import atomic
+from solver.questions.comparison import check_bet
 
 
 @command(game="optional", formats=False)
@@ -25,14 +27,24 @@ def report(
     if stake is not None and not asked.games:
         raise RulesError("--stake needs a GAME")
     with atomic(output) as file:
-        if asked.games:
-            from nextcard.report.game import game_page
-
-            from fractions import Fraction
-            file.write(game_page(asked.game("report"), stake and Fraction(stake), asked.options))
-        else:
-            from nextcard.report.article import article
-
-            file.write(article(ranks, asked.options))
+        file.write(_game_page(asked, stake) if asked.games else _article(asked, ranks))
     print(f"Wrote {output}.")
     return []
+
+
+def _game_page(asked: Asked, stake: str | None) -> str:
+    from nextcard.report.game import game_page
+
+    game = asked.game("report")
+    check_bet(game, None, stake)
+    return game_page(game, None if stake is None else Fraction(stake), asked.options)
+
+
+def _article(asked: Asked, ranks: str | None) -> str:
+    from nextcard.report.article import article
+
+    try:
+        size = 13 if ranks is None else int(ranks)
+    except ValueError:
+        raise RulesError(f"--ranks must be a whole number from 3 to 13, not {ranks!r}") from None
+    return article(size, asked.options)

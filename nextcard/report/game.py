@@ -97,6 +97,7 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
         card=card,
         grids=_within_a_sheet(grids),
         all_grids=grids,
+        has_blanks=any("" in row for grid in grids for row in grid.rows),
         tints=_tints(grids),
         advice=advice,
         values=dict(sorted(values.items(), key=lambda pair: pair[1], reverse=not minimises(game))),

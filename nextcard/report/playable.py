@@ -18,6 +18,7 @@ from dataclasses import replace
 from math import lcm
 from typing import Any
 
+from nextcard.report.faces import faces_of
 from solver.base.errors import TooLargeError
 from solver.base.number import integer_text
 from solver.base.settings import Settings, size_text
@@ -29,8 +30,6 @@ from solver.model.positions import start_of
 from solver.model.situations import describe_situation
 from solver.model.steps import State
 from solver.model.strategy import OPTIMAL
-
-from nextcard.report.faces import faces_of
 
 MOST_SITUATIONS = 100_000
 MOST_BYTES = 2_000_000  # which a phone reads at once
@@ -120,7 +119,7 @@ class _Labels:
 
 
 def _merged(nodes: Sequence[Node], labels: Sequence[Data]) -> tuple[list[Data], list[int]]:
-    """One node for all that look and go on alike. Each is posed as a deal, whose children keep their order."""
+    """One node for all that look and go on alike. Each poses as a deal, whose children keep their order."""
     posed = [Node(DEAL, node.children, how=repr(label)) for node, label in zip(nodes, labels, strict=True)]
     node_of = classes(posed)
     examples = {merged: number for number, merged in enumerate(node_of)}

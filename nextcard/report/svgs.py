@@ -6,13 +6,16 @@ from nextcard import figures
 from nextcard.figures import Panel as Panel
 
 SIZE = (4.7, 3.5)  # inches: one fits a phone, and two a desktop
+THEMED = {"#000000": "currentColor", "#ffffff": "none", figures.COLOURS[0].lower(): "var(--plotted)"}
 
 
 def inline_svg(panel: Panel) -> str:
-    with rc_context({"svg.fonttype": "none", "savefig.transparent": True}):
+    with rc_context({"svg.fonttype": "none"}):
         figure = figures.grid([("", [panel])])
         figure.set_size_inches(SIZE)
         text = figures.render(figure, "svg").decode()
     opening = text[text.index("<svg") : text.index("<metadata>")]
     drawing = text[text.index("</defs>") + len("</defs>") :]  # before it is a style for the whole document
-    return opening + drawing.replace("#000000", "currentColor")
+    for colour, themed in THEMED.items():
+        drawing = drawing.replace(f": {colour}", f": {themed}")
+    return opening + drawing

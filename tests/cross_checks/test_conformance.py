@@ -243,6 +243,14 @@ def test_following_the_hints_is_free(nextcard, game, monkeypatch, capsys):
 
 
 @every_game
+def test_the_page_gives_the_same_value(nextcard, game, ask):
+    done = nextcard(f"report {game}")
+    assert done.status == 0, done.err
+    page = Path("report.html").read_text(encoding="utf-8")
+    assert f"<span>{ask('solve')['value']['fraction']}</span>" in page.replace(" / ", "/")
+
+
+@every_game
 def test_a_formula_is_given_or_refused(nextcard, game):
     done = nextcard(f"formula {game} --json")
     assert is_refusal(done) or done.results[0]["text"]

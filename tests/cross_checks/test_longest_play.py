@@ -55,7 +55,7 @@ def test_the_chance_to_win_is_the_mean_length_over_the_cards(name, rules):
 
 def test_the_deck_worked_by_hand():
     game = Yakelin(suits=2, ranks=3, table=1)
-    assert mean_length(game, "optimal") == 6 * solve(game).value == Fraction(BYHAND)
+    assert mean_length(game, "optimal") == 6 * solve(game).value == Fraction(157, 60)
 
 
 @pytest.mark.parametrize(("suits", "ranks"), [(1, 3), (2, 3), (4, 2), (3, 4), (4, 4)])

@@ -1,7 +1,6 @@
 """The command, in this process."""
 
 import csv
-import html.parser
 import json
 from fractions import Fraction
 from pathlib import Path
@@ -187,18 +186,6 @@ def test_users_text_stays_text(nextcard):
 def test_plots(nextcard, line, start):
     assert nextcard(line).status == 0
     assert Path(line.split()[-1]).read_bytes().startswith(start)
-
-
-def test_the_report_is_self_contained(nextcard):
-    assert nextcard("report --ranks 4 --output r.html").status == 0
-    sources, parser = [], html.parser.HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: sources.extend(
-        v for k, v in attributes if k in ("src", "href")
-    )
-    parser.feed(page := Path("r.html").read_text(encoding="utf-8"))
-    assert len(sources) == 7
-    assert all(source.startswith("data:image/png") for source in sources)
-    assert str(solve(HigherLower(ranks=4)).value) in page
 
 
 def test_the_users_names_do_not_pass_for_ours(nextcard):

@@ -1,0 +1,66 @@
+"""Games that try the pages."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from solver import Deal, Decision, Draw, End, Gain, Shuffle, pack
+
+MARKUP = "</script><img/src=x/onerror=document.title='run'>&amp;"
+
+
+class Everything:
+    """Turn cards until the deck is empty, with one shuffle and a die."""
+
+    def __init__(self):
+        self.deck = {"star": 2, "moon": 1, "constructor": 1}
+
+    def start(self):
+        return "fresh"
+
+    def step(self, at):
+        def scored(card):
+            return Gain(Fraction(len(card), 3), at)
+
+        moves = {"turn": Deal(scored, empty=End(Fraction(1, 7), "ran out"))}
+        if at == "fresh":
+            moves["shuffle"] = Gain(-1, Shuffle("shuffled"))
+            moves["roll"] = Draw({"low": (2, Gain(-2, "rolled")), "six": (1, End(10**30, "jackpot"))})
+        return Decision(moves)
+
+
+@dataclass(frozen=True)
+class Marked:
+    __doc__ = MARKUP
+
+    label: str = MARKUP
+    name = MARKUP
+
+    @property
+    def deck(self):
+        return {MARKUP: 1, "plain": 1}
+
+    def start(self):
+        return 0
+
+    def step(self, at):
+        turn = Deal(lambda card: End(len(card), MARKUP))
+        return Decision({MARKUP: turn, "pass": End(0)})
+
+    def describe(self, at):
+        return MARKUP
+
+    def outcome_of(self, at, move, card):
+        return MARKUP
+
+
+@dataclass(frozen=True)
+class Profit:
+    @property
+    def deck(self):
+        return pack(ranks=5)
+
+    def start(self):
+        return Deal(lambda card: End(3, "ace") if card.rank == 1 else End(-1, "other"))
+
+    def step(self, at):
+        raise AssertionError("there is no state")
