@@ -46,7 +46,12 @@ def render(template: str, **facts: Any) -> str:
 def figure(value: Number | Fraction | int, is_chance: bool = False, digits: int = 5) -> str:
     """A value, rounded for reading."""
     number = value if isinstance(value, Number) else Number.exact(value)
-    text = percent(number, digits) if is_chance else number.digits(max(digits, len(f"{abs(number):.0f}")))
+    if is_chance:
+        text = percent(number, digits)
+    elif 10 ** (digits - 1) <= abs(number) < 10**9:
+        text = f"{number:,.0f}"
+    else:
+        text = number.digits(digits)
     return re.sub("^-", "−", text)
 
 

@@ -1,7 +1,5 @@
 """Figures inside a page."""
 
-from matplotlib import rc_context
-
 from nextcard import figures
 from nextcard.figures import Panel as Panel
 
@@ -10,10 +8,9 @@ THEMED = {"#000000": "currentColor", "#ffffff": "none", figures.COLOURS[0].lower
 
 
 def inline_svg(panel: Panel) -> str:
-    with rc_context({"svg.fonttype": "none"}):
-        figure = figures.grid([("", [panel])])
-        figure.set_size_inches(SIZE)
-        text = figures.render(figure, "svg").decode()
+    figure = figures.grid([("", [panel])])
+    figure.set_size_inches(SIZE)
+    text = figures.render(figure, "svg").decode()
     opening = text[text.index("<svg") : text.index("<metadata>")]
     drawing = text[text.index("</defs>") + len("</defs>") :]  # before it is a style for the whole document
     for colour, themed in THEMED.items():

@@ -15,8 +15,12 @@ const records = { yours: { games: 0, total: 0n }, cards: { games: 0, total: 0n }
 let game;
 let hinting = false;
 
-const rounded = (number, digits = 4) =>
-  number.toLocaleString("en", { maximumSignificantDigits: digits, maximumFractionDigits: 0, roundingPriority: "morePrecision" }).replace("-", "−");
+function rounded(number, digits = 4) {
+  if (Math.abs(number) >= 1e9) return number.toPrecision(digits).replace("-", "−");
+  const precision = { maximumSignificantDigits: digits, maximumFractionDigits: 0, roundingPriority: "morePrecision" };
+  return number.toLocaleString("en", precision).replace("-", "−");
+}
+
 const amount = (total, games = 1) => Number((total * 10n ** 18n) / (BigInt(table.scale) * BigInt(games))) / 1e18;
 
 /** Only what is certain reads 100, and only what is impossible reads 0. */
