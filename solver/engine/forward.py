@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+from solver.base.errors import TooLargeError
 from solver.engine import linear
 from solver.engine.backward import Backward
 from solver.engine.face import Outcomes
@@ -15,8 +16,10 @@ from solver.engine.linear import Rows, Vector
 from solver.engine.order import components
 from solver.engine.rationals import ZERO, Rational, as_fraction, common_denominator
 from solver.engine.shapes import Shape
+from solver.model.game import title_of
 
 Endings = dict[tuple[str, Rational], Rational]  # the chance of each (how, whole payoff)
+STATES_A_SUM = 20  # what a payoff in a distribution counts for, against the limit on states
 
 
 class Forward:
@@ -24,6 +27,7 @@ class Forward:
 
     def __init__(self, backward: Backward, starts: Vector) -> None:
         self.backward, self.graph, self.starts = backward, backward.graph, starts
+        self._sums_carried = 0  # since progress was last reported
         reach = defaultdict(lambda: ZERO, starts)
         for steps, is_cycle in self._components(reach):
             if is_cycle:
@@ -71,6 +75,7 @@ class Forward:
                 return None
             for node, onward in steps.items():
                 shape, arrived = self.graph.shapes[node], sums.pop(node)
+                self._count_sums(len(arrived))
                 if shape.amount:
                     arrived = {gained + shape.amount: reach for gained, reach in arrived.items()}
                 if shape.end:
@@ -81,6 +86,18 @@ class Forward:
                     for gained, reach in arrived.items():
                         there[gained] = there.get(gained, ZERO) + reach * chance
         return endings
+
+    def _count_sums(self, count: int) -> None:
+        """The sums may double with each gain, so a game of few states can have too many."""
+        if count > (most := self.graph.settings.max_states // STATES_A_SUM):
+            raise TooLargeError(
+                f"{title_of(self.graph.game)} has more than {most:,} different payoffs, which is too many to "
+                "list (--max-states); solve gives their mean, and simulate a sample"
+            )
+        self._sums_carried += count
+        if self._sums_carried > 16 * WATCH_EVERY:
+            self._sums_carried = 0
+            self.graph.watch("Adding up gains", 0)
 
     def _go_round(self, steps: Rows, sums: dict[int, dict[Rational, Rational]]) -> bool:
         """Turn the arrivals in a cycle into visits, if every loop in it gains nothing in all."""

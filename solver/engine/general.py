@@ -63,8 +63,8 @@ class GeneralEngine(Engine):
 
     @property
     def is_chance(self) -> bool:
-        """A game with gains is taken to have payoffs, whatever they add up to."""
-        return all(
+        """A game with gains is taken to have payoffs, whatever they add up to. So is one with a kernel."""
+        return not self.kernel and all(
             shape.amount == 0 or (shape.amount == 1 and shape.kind == "end")
             for shape in self.graph.catalog.known.values()
         )
@@ -171,7 +171,7 @@ class GeneralEngine(Engine):
         if node is None or not self.strategy.optimal or self.graph.shapes[node].kind != "decision":
             return None
         self._solve([])
-        return node if self.graph.position(node) == position else None
+        return node if self.graph.keeps(node, position) else None
 
     def _decisions_reached(self) -> dict[int, Rational]:
         reach = self.forward().reach

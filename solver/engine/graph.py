@@ -15,7 +15,7 @@ from solver.base.errors import GameError, TooLargeError
 from solver.base.machine import resident_memory
 from solver.base.settings import Settings, size_text
 from solver.engine.shapes import LEAF, Shape, Shapes
-from solver.model.game import Game, title_of, unhashable
+from solver.model.game import Game, checked, title_of, unhashable, users_code
 from solver.model.positions import Dealt, Plain, describe, key_of, situation_of, step_of
 from solver.model.situations import MOST_NESTED, InPlace
 from solver.model.steps import ABSENT, STEPS, Decision, Draw, End, Gain, State
@@ -36,7 +36,7 @@ class Graph:
         self.reduces = strategy.key is not unreduced and (
             strategy.key is not key_of or hasattr(game, "reduce")
         )
-        self.rules: Callable[[State], object] = game.step  # see `GeneralEngine.with_rules`
+        self.rules: Callable[[State], object] = checked(game).step  # see `GeneralEngine.with_rules`
         self.index: dict[Hashable, int] = {}
         self.catalog = Shapes(game)
         self.merged: list[tuple[State, int]] = []  # a sample of the positions that joined another's node
@@ -90,6 +90,13 @@ class Graph:
         self._asked = asked or self._asked
         return position
 
+    def keeps(self, node: int, position: State) -> bool:
+        """Whether this is the node's own position, and not just one that is treated alike."""
+        try:
+            return bool(position == self._positions[node])
+        except ValueError:  # a state that `reduce` makes hashable may be an array
+            return False
+
     def find(self, position: State) -> int | None:
         key = self._key(position)
         try:
@@ -133,8 +140,8 @@ class Graph:
                     try:
                         step = rules(position)
                     except (Exception, SystemExit):
-                        step_of(self.game, position)  # raises it again, in one line that names the state
-                        raise
+                        with users_code(self.game, f"step({position!r})"):
+                            raise
                     self._list(node, step, 0)
                 if node + len(shapes) - watched > 2 * WATCH_EVERY:
                     watched = node + len(shapes)
@@ -226,7 +233,7 @@ class Graph:
             raise unhashable(key) from None
         if node is None:
             node = self.index[key] = self._new(position, parent, branch)
-        elif self.reduces and parent >= 0 and not self.leaf and position != self._positions[node]:
+        elif self.reduces and parent >= 0 and not self.leaf and not self.keeps(node, position):
             self._merges += 1
             if self._merges <= FIRST_MERGES or self._merges % MERGE_STRIDE == 0:
                 self.merged.append((position, node))

@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from solver import (
@@ -226,6 +227,28 @@ def test_a_loop_whose_gains_cancel_has_few_payoffs_and_any_other_has_no_end_of_t
 
     assert ruin(-1) == {("ruin", -2): Fraction(3, 5), ("rich", 3): Fraction(2, 5)}
     assert ruin(-2) == {("ruin", None): Fraction(3, 5), ("rich", None): Fraction(2, 5)}
+
+
+def test_too_many_payoffs_are_refused():
+    steps = {n: Draw({"h": (1, Gain(2**n, n + 1)), "t": (1, n + 1)}) for n in range(60)} | {60: End(0)}
+    with pytest.raises(TooLargeError, match="more than 500 different payoffs"):
+        GeneralEngine(Written(steps), OPTIMAL, Settings(max_states=10_000)).outcomes()
+
+
+def test_a_state_may_be_an_array_if_reduce_gives_its_key():
+    class Counts:
+        def start(self):
+            return np.array([2, 2])
+
+        def step(self, left):
+            if not left.all():
+                return End(int(left.sum()))
+            return Draw({i: (int(left[i]), left - np.eye(2, dtype=int)[i]) for i in (0, 1)})
+
+        def reduce(self, left):
+            return tuple(sorted(left))
+
+    assert solve(Counts()).value == Fraction(4, 3)
 
 
 def test_gains_make_it_no_game_of_chance():
