@@ -38,7 +38,7 @@ class Sums(NamedTuple):
     of: Array  # [lane, outcome]
     lane: Array  # [sum]: the lane below, or -1
     pays: Array  # [sum, limb]
-    most_alike: int  # cards of one rank that are counted: all of them, or 1 for orders of ranks
+    weight: Array  # [digit]: the cards of its rank; or 1, where deals are orders of ranks
     coin: int  # each deal counts as this many: 2 if coins are tossed, else 1
 
 
@@ -87,8 +87,8 @@ def solve_layer(
             continue
         length = seek(turn.automaton, deck, length, number)
         states = list_states(turn.automaton, turn.above, deck, length, side)
-        for state in range(u(states)):
-            prefetch(values, deck.cell[state] * values.shape[1] * values.shape[2])
+        for state in range(u(states)):  # the words to come are mostly kept in the rows that follow
+            prefetch(values, (deck.cell[state] + 2 * turn.above.cells) * values.shape[1] * values.shape[2])
         _run_sums(sums, below, row * turn.layer.cells, deck, length, running)
         for lane in range(u(len(turn.keep))):
             offer = turn.keep[lane] >= 0
@@ -115,7 +115,7 @@ def _run_sums(sums: Sums, below: Array, first_cell: int, deck: Deck, length: int
                 continue  # the sum stays 0
             for at in range(u(length)):
                 value = pays + below[u(first_cell) + at, u(lane), limb] if goes_on else pays
-                total += min(deck.under[at + u(1)] - deck.under[at], sums.most_alike) * value
+                total += sums.weight[deck.word[at]] * value
                 running[which, limb, at + u(1)] = total
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from solver.games.hilo.kernel.words import DEAD, END, Words
 from solver.native.compiled import Array, helper, kernel
+from solver.native.simd import prefetch
 
 u = np.uint64
 
@@ -109,6 +110,7 @@ def list_states(automaton: Automaton, above: Layer, deck: Deck, length: int, sid
             node, base = following[node, digit], base + before[node, digit]
     for state in range(states):  # a loop of its own, so that these reads from memory overlap
         place = int(np.int64(deck.place[state]))
+        prefetch(above.rows, deck.cell[state] + 16)  # for the words to come
         found = _cell(above, deck.cell[state], length + 1 - (place & 1), place >> 1)
         deck.cell[state], deck.twin[state], deck.way[state] = found
     return int(np.int64(states))
