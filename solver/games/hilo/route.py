@@ -36,10 +36,16 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
         self, games: Sequence[HigherLower], strategy: Strategy, exact: bool, settings: Settings
     ) -> Solved:
         from solver.engine.general import GeneralEngine
+        from solver.games.hilo.stepper import Stepper
 
         game = games[0]
         if not (calls := _checked_kernel(game, strategy, settings)):
-            return super().solve(games, strategy, exact, settings)
+            if strategy.key is not unreduced or _needs_deck_sweep(game, strategy):
+                return super().solve(games, strategy, exact, settings)
+            stepper = Stepper(game.deck_rules, ends_in_place=True)  # a value needs no position for an end
+            listing = GeneralEngine(game, strategy, settings).with_rules(stepper.step)
+            value = Number.exact(listing.value())
+            return Solved([value], game.payoff_range.is_chance, listing.method, listing.states)
         engine = GeneralEngine(game, strategy, settings, calls)
         value = Number.exact(engine.value())
         return Solved(

@@ -4,19 +4,21 @@ from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
 from solver.games.hilo.deck_rules import DeckRules
-from solver.games.hilo.position import TURNING, Position, Situation
+from solver.games.hilo.position import ENDINGS, TURNING, Position, Situation
 from solver.model.steps import Decision, Draw, End, Step
 
 MOST_REMEMBERED = 200_000  # moves and cards whose effect is kept
-Effect = tuple[str, str, int, str, int, int, int]  # a move or card; phase, showing, aces, calls, lives, score
+# A move or card; the phase, showing, aces, calls, lives and score after it; and any end in their place.
+Effect = tuple[str, str, int, str, int, int, int, End | None]
 _new = tuple.__new__  # twice as fast as calling Position
 
 
 class Stepper:
     """This is the general engine's inner loop, so the rules are asked only once about each situation."""
 
-    def __init__(self, rules: DeckRules) -> None:
-        self.rules = rules
+    def __init__(self, rules: DeckRules, ends_in_place: bool = False) -> None:
+        """With `ends_in_place`, a card that ends the game leads to an `End`, which spares most positions."""
+        self.rules, self.ends_in_place = rules, ends_in_place
         self._remembered: dict[Hashable, list[Effect] | End] = {}
 
     def step(self, at: Position) -> Step:
@@ -30,7 +32,7 @@ class Stepper:
         if turning:
             return self._draw(effects, unseen, jokers)
         moves = {}
-        for move, phase, showing, aces, calls, lives, score in effects:
+        for move, phase, showing, aces, calls, lives, score, _ in effects:
             moves[move] = _new(Position, (phase, unseen, showing, aces, calls, lives, score, jokers))
         return Decision(moves)
 
@@ -41,13 +43,14 @@ class Stepper:
             decks = _each_less_one((self.rules.suits,) * self.rules.ranks)
         else:
             decks = [unseen] * self.rules.ranks
-        cards = {}
+        cards: dict[str, tuple[int, Position | End]] = {}
         for effect, count, deck in zip(effects, unseen, decks, strict=False):
             if count:
-                card, phase, showing, aces, calls, lives, score = effect
-                cards[card] = count, _new(Position, (phase, deck, showing, aces, calls, lives, score, jokers))
+                card, phase, showing, aces, calls, lives, score, end = effect
+                after = end or _new(Position, (phase, deck, showing, aces, calls, lives, score, jokers))
+                cards[card] = count, after
         if jokers:
-            card, phase, showing, aces, calls, lives, score = effects[-1]
+            card, phase, showing, aces, calls, lives, score, _ = effects[-1]
             cards[card] = jokers, Position(phase, unseen, showing, aces, calls, lives, score, jokers - 1)
         return Draw(cards)
 
@@ -63,14 +66,20 @@ class Stepper:
             effects: list[Effect] = []
             for card, rank in rules.rank_of.items():
                 after, right = rules.turn(at, rank)
-                effects.append((card, *after[:5], score + 1 if right and rules.keeps_score else score))
+                scored = score + 1 if right and rules.keeps_score else score
+                end = self._end(after, scored) if self.ends_in_place and after.phase in ENDINGS else None
+                effects.append((card, *after[:5], scored, end))
             return effects
         step = rules.step(at)
         if isinstance(step, Decision):
             moves: Mapping[str, Situation] = step.moves
-            return [(move, *after[:5], score) for move, after in moves.items()]
-        assert isinstance(step, End)
-        return End(score, step.how) if rules.keeps_score else step
+            return [(move, *after[:5], score, None) for move, after in moves.items()]
+        return self._end(at, score)
+
+    def _end(self, at: Situation, score: int) -> End:
+        end = self.rules.step(at)
+        assert isinstance(end, End)
+        return End(score, end.how) if self.rules.keeps_score else end
 
 
 def _each_less_one(unseen: tuple[int, ...]) -> list[tuple[int, ...]]:

@@ -131,7 +131,9 @@ class Sweep:
             of=np.array(of, np.int64).reshape(-1, len(OUTCOMES)),
             lane=np.array([lane for lane, _ in distinct], np.int64),
             pays=np.array(pays, np.int64).reshape(-1, plan.limbs(n)),
-            weight=np.array([*(1 if plan.by_rank else plan.game.suits - gone for gone in range(plan.words.marker)), 0]),
+            weight=np.array(
+                [*(1 if plan.by_rank else plan.game.suits - gone for gone in range(plan.words.marker)), 0]
+            ),
             coin=2 if plan.play.tosses else 1,
         )
 
