@@ -47,8 +47,8 @@ def play(game: Game, seed: int | None, hints: bool, options: Options) -> list[Re
     seed = random.randrange(10**6) if seed is None else seed
     screen, deck, policy = Console(highlight=False), random.Random(seed), Policy(game, **options)
     turned, made = list[str](), list[Made]()
-    screen.print(Text(plain(f"{title_of(game)}, seed {seed}. Type quit to stop."), "bold"))
     at, step, gained = _deal(game, start_of(game), deck, turned)
+    screen.print(Text(plain(f"{title_of(game)}, seed {seed}. Type quit to stop."), "bold"))
     while isinstance(step, Decision):
         screen.print("", game_views.view(game, at, turned), sep="\n")
         if gained:

@@ -16,7 +16,7 @@ from montecarlo.dealers.tally import Tally
 from solver.base.errors import GameError
 from solver.base.files import csv_field
 from solver.base.number import fraction_text
-from solver.engine.deck.asking import RunawayError
+from solver.engine.deck.asking import LATER, RunawayError
 from solver.engine.deck.engine import DeckEngine
 from solver.engine.deck.table import CHOICE, FAULT, GAIN, Node
 from solver.engine.deck.twin import optimal_chain
@@ -48,12 +48,15 @@ class DeckDealer(Dealer[Game]):
         assert on_deck
         if (strategy := on_deck.strategy(self.strategy)) is None:
             return None
-        if self.policy and (engine := on_deck.solved(self.policy.engine)):
-            return engine
+        if self.policy and (solved := on_deck.solved(self.policy.engine)):
+            return solved
         try:
-            return DeckEngine(on_deck.rules, strategy, self.settings)
+            engine = DeckEngine(on_deck.rules, strategy, self.settings)
+            if not strategy.optimal and LATER in engine.asked.nodes:  # only a solve could show it unreached
+                engine.ask_rules(whole=True)
         except RunawayError:
             return None
+        return engine
 
     @cached_property
     def can_compile(self) -> bool:
@@ -75,10 +78,10 @@ class DeckDealer(Dealer[Game]):
 
     def prepare_compiled(self) -> None:
         assert self._engine
+        solved = self._engine.solved() if self.strategy.optimal else None  # first: it may extend the table
         game, self._sweep = self._engine.reduction.game, None
         self._nodes, root = game.nodes, game.root
-        if self.strategy.optimal:
-            solved = self._engine.solved()
+        if solved:
             if isinstance(solved, GeneralEngine):
                 self._nodes, root = optimal_chain(game, solved.best), 0
             else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from montecarlo.dealers.rng import Stream, below
 from solver.engine.deck import digits
-from solver.engine.deck.arrays import Rules, Scratch, Solved
+from solver.engine.deck.arrays import Rules, Scratch, Values
 from solver.engine.deck.backward import key_after, search, value_local
 from solver.engine.deck.table import CHOICE, DEAL, END, FAULT, GAIN, SHUFFLE
 from solver.native.compiled import Array, helper, kernel
@@ -111,7 +111,7 @@ def one_of(moves: int, stream: Stream) -> int:
 
 @kernel
 def play_best(
-    machine: Machine, rules: Rules, solved: Solved, own: Scratch, known: Array, stream: Stream, log: Array
+    machine: Machine, rules: Rules, solved: Values, own: Scratch, known: Array, stream: Stream, log: Array
 ) -> None:
     """Choices are valued from a sweep. So the deck is kept as counts, in each pair's own form.
 

@@ -36,6 +36,9 @@ def pack(ranks: int = 13, suits: int = 4, packs: int = 1, jokers: int = 0) -> Ma
 def deck_of(game: Game) -> Deck:
     """Read it only once a `Deal` or `Shuffle` is met: any other game may use the name for something else."""
     with users_code(game, "deck"):
+        # Only here, since a game with no deck may be older than `minimise`, and mean something else by these.
+        if getattr(game, "minimize", False) is True or callable(getattr(game, "minimise", None)):
+            raise GameError(f"{name_of(game)}: for the least payoff, write minimise = True, with an s")
         given = getattr(game, "deck", None)
         if not isinstance(given, Mapping):
             found = "none" if given is None else f"a {type(given).__name__}"

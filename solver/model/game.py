@@ -38,7 +38,8 @@ def name_of(game: Game) -> str:
 
 
 def minimises(game: Game) -> bool:
-    return getattr(game, "minimise", False) is True
+    wish = getattr(game, "minimise", False)
+    return not callable(wish) and bool(wish)
 
 
 def rules_of(game: Game) -> dict[str, Any]:
@@ -99,6 +100,4 @@ def users_code(game: Game, what: str) -> Iterator[None]:
 
 
 def unhashable(state: State) -> GameError:
-    return GameError(
-        f"the state {state!r} is not hashable; use tuples and frozensets, not lists, sets or dicts"
-    )
+    return GameError(f"the state {state!r} is not hashable; use tuples, frozensets and frozen dataclasses")

@@ -4,7 +4,7 @@ A *position* is all that the player knows: a situation, and the unseen cards if 
 `Deal` is a `Draw` among those cards, and a `Shuffle` is a gain of nothing that leads to the whole deck.
 """
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
@@ -25,6 +25,7 @@ from solver.model.steps import STEPS, Deal, Decision, Draw, End, Gain, Shuffle, 
 
 MOST_GAINS = 100_000  # in a row, with no move or card between
 Plain = Decision | Draw | End | Gain
+Plays = Callable[[State], Iterable[str]]  # the moves that are made at a position
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,6 +108,18 @@ def following(game: Game, at: State) -> dict[str, State]:
     if isinstance(step, Draw):
         return {card: after for card, (_, after) in step.cards.items()}
     return dict(step.moves) if isinstance(step, Decision) else {}
+
+
+def played(game: Game, at: State, plays: Plays) -> list[State]:
+    """The positions that come next, by any card or by the moves that are made."""
+    match step_of(game, at):
+        case Decision(moves):
+            return [moves[move] for move in plays(at)]
+        case Draw(cards):
+            return [after for _, after in cards.values()]
+        case Gain(_, then):
+            return [then]
+    return []
 
 
 def describe(game: Game, at: State) -> str:

@@ -3,6 +3,7 @@
 A *situation* is all that the rules know: a state of the game's own, or a step that stands in place of one.
 """
 
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,10 +11,12 @@ from numbers import Integral, Rational
 from typing import Any
 
 from solver.base.errors import GameError
-from solver.model.game import Game, ask, checked, name_of, users_code
+from solver.model.cards import Card
+from solver.model.game import Game, ask, checked, name_of, unhashable, users_code
 from solver.model.steps import ABSENT, STEPS, Deal, Decision, Draw, End, Gain, Shuffle, State, Step
 
 MOST_NESTED = 200  # steps in place, one inside another
+_CARD = re.compile(r"\bCard\(rank=([0-9]+), suit=([0-9]+)\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,13 @@ class InPlace:
 
 
 def first_situation(game: Game) -> State:
-    return placed(game, ABSENT, None, ask(checked(game), "start"))
+    start = placed(game, ABSENT, None, ask(checked(game), "start"))
+    if not hasattr(game, "reduce"):  # whose keys may stand for states that are not hashable
+        try:
+            hash(start)
+        except TypeError:
+            raise unhashable(start) from None
+    return start
 
 
 def placed(game: Game, before: State, name: str | None, then: State) -> State:
@@ -90,7 +99,7 @@ def describe_situation(game: Game, situation: State) -> str:
         return f"{words}, then {since}" if since else words
     if hasattr(game, "describe"):
         return " ".join(str(ask(game, "describe", situation)).split())
-    return repr(situation)
+    return _CARD.sub(lambda card: str(Card(int(card[1]), int(card[2]))), repr(situation))
 
 
 def fault(game: Game, situation: State, problem: str) -> GameError:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from solver.base.errors import StrategyError, TooLargeError
+from solver.base.errors import GameError, StrategyError, TooLargeError
 from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.deck.card import Found, find_card
@@ -75,13 +75,14 @@ class CardPlayer(Prepared):
 
 
 def card_for(best: Engine) -> StrategyCard | None:
-    """From a game's optimal engine. None if it has no deck or no choice, or is too large for a card."""
+    """From a game's optimal engine. None if it has no deck or no choice, or no card is found."""
     on_deck = route_for(best.game).on_deck(best.game)
     if on_deck is None:
         return None
+    best.value()
     try:
         found = find_card(on_deck.rules, best.settings, on_deck.solved(best))
-    except TooLargeError:
+    except (TooLargeError, GameError):  # the game itself is solved by now; a card may never end it
         return None
     return written(on_deck.rules, found) if found.met else None
 

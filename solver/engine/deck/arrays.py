@@ -41,7 +41,7 @@ class Scratch(NamedTuple):
     link_place: Array  # of the pair that it leads to; the search for the next deck's starts here
 
 
-class Solved(NamedTuple):
+class Values(NamedTuple):
     """All layers in one array, each layer sorted. When minimising, amounts and values are negated."""
 
     keys: Array
@@ -51,4 +51,4 @@ class Solved(NamedTuple):
     amounts: Array  # [amount, limb]
     bits: int  # in a limb
     cards: int
-    optimal: bool  # whether a choice takes its best move, even where it has weights
+    judging: bool  # whether a choice takes its best move, even where it has weights

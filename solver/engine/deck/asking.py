@@ -6,7 +6,7 @@ from heapq import heappop, heappush
 from math import gcd, lcm
 from typing import Any
 
-from solver.base.errors import NextcardError, StrategyError, TooLargeError, one_line
+from solver.base.errors import GameError, NextcardError, StrategyError, TooLargeError, one_line
 from solver.base.machine import resident_memory
 from solver.base.settings import RUNTIME_BYTES, Settings, size_text
 from solver.engine.deck.table import CHOICE, DEAL, DRAW, END, FAULT, GAIN, SHUFFLE, Node
@@ -21,11 +21,16 @@ STATES_A_SITUATION = 20  # a situation takes about as long to ask as so many sta
 FIRST_STEPS = 2_000  # within which a game must deal to be swept
 PLAIN = 2**63  # amounts below this need no checking
 UNASKED = Node(FAULT, how="unasked")
+LATER = Node(FAULT, how="shuffle")
 TOO_DEEP, NO_EMPTY = 0, 1  # the nodes of two faults that every table has
 
 
 class RunawayError(TooLargeError):
     """The rules have too many situations to tabulate."""
+
+
+class ShuffleReachedError(GameError):
+    """Play has come to a shuffle that was left unasked."""
 
 
 def deals(game: Game) -> bool:
@@ -57,10 +62,14 @@ class Asked:
 
     A strategy with no memory is applied here, before anything is merged. The moves that it never makes
     are left out, unless `every_move` is set. What the rules raise is kept as a node, since the deck may
-    never supply the cards that lead there.
+    never supply the cards that lead there. Unless the table is to be `whole`, so is a shuffle after the
+    last card: few games get so far, and with it their situations may have no end.
     """
 
-    def __init__(self, game: Game, strategy: Strategy, settings: Settings, every_move: bool = False) -> None:
+    def __init__(
+        self, game: Game, strategy: Strategy, settings: Settings, every_move: bool = False, whole: bool = True
+    ) -> None:
+        self.whole = whole
         self.game, self.strategy, self.settings, self.every_move = game, strategy, settings, every_move
         self.deck = deck_of(game)
         self.cards = sum(self.deck.copies)
@@ -96,15 +105,23 @@ class Asked:
             numbers.append(self._number(situation))
             self._reach(numbers[-1:], gone)
         while self._queue:
-            gone, number = self._queue[0]
-            if gone == self._gone[number] and self._needs_asking(number, gone):
-                self.nodes[number] = self._asked(number, gone)
-                self._asks += 1
-                if self._asks % 1024 == 0:
-                    self._watch()
-            heappop(self._queue)  # only now, so that Ctrl-C loses nothing
-            self._pass_on(self.nodes[number], gone)
+            gone, number = heappop(self._queue)
+            try:
+                self._visit(number, gone)
+            except BaseException:  # so that a later question finds nothing missing
+                heappush(self._queue, (gone, number))
+                raise
         return numbers
+
+    def _visit(self, number: int, gone: int) -> None:
+        if gone > self._gone[number]:
+            return
+        if self._needs_asking(number, gone):
+            self._asks += 1
+            self.nodes[number] = self._asked(number, gone)
+            if self._asks % 1024 == 0:
+                self._watch()
+        self._pass_on(self.nodes[number], gone)
 
     def repeats(self, number: int) -> bool:
         """Whether the strategy, asked again at a choice, answers as it did."""
@@ -115,7 +132,8 @@ class Asked:
 
     def _needs_asking(self, number: int, gone: int) -> bool:
         node = self.nodes[number]
-        return node is UNASKED or (node.step == DEAL and node.children[0] == TOO_DEEP and gone < self.cards)
+        cut_short = node is LATER or (node.step == DEAL and node.children[0] == TOO_DEEP)
+        return node is UNASKED or (cut_short and gone < self.cards)
 
     def _pass_on(self, node: Node, gone: int) -> None:
         if node.step == DEAL:
@@ -127,8 +145,8 @@ class Asked:
     def _reach(self, numbers: Iterable[int], gone: int) -> None:
         for number in numbers:
             if gone < self._gone[number]:
-                self._gone[number] = gone
                 heappush(self._queue, (gone, number))
+                self._gone[number] = gone
 
     def _asked(self, number: int, gone: int) -> Node:
         situation = self.situations[number]
@@ -138,6 +156,9 @@ class Asked:
                     return Node(END, amount=payoff, how=how)
                 case Gain(amount, then):
                     return Node(GAIN, (self._child(situation, None, then),), amount=amount)
+                case Shuffle() if gone == self.cards and not self.whole:
+                    self.faults[number] = ShuffleReachedError()
+                    return LATER
                 case Shuffle(then):
                     return Node(SHUFFLE, (self._child(situation, None, then),))
                 case Draw(cards):

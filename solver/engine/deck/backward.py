@@ -11,7 +11,7 @@ Some indices are made unsigned, since a signed one costs a test.
 import numpy as np
 
 from solver.engine.deck import digits
-from solver.engine.deck.arrays import Rules, Scratch, Solved
+from solver.engine.deck.arrays import Rules, Scratch, Values
 from solver.engine.deck.table import CHOICE, DEAL, END, GAIN
 from solver.native.compiled import Array, helper, kernel
 from solver.native.loops import short_loop
@@ -134,7 +134,7 @@ def list_below(rules: Rules, fewer: Array, keys: Array, gone: int, own: Scratch,
 
 
 @helper
-def value_deal(rules: Rules, solved: Solved, gone: int, own: Scratch, stamp: int, node: int) -> None:
+def value_deal(rules: Rules, solved: Values, gone: int, own: Scratch, stamp: int, node: int) -> None:
     low, high = solved.starts[gone + 1], solved.starts[gone + 2]
     digits.clear(own.worth, node)
     for kind in range(len(own.deck)):
@@ -152,7 +152,7 @@ def value_deal(rules: Rules, solved: Solved, gone: int, own: Scratch, stamp: int
 
 @helper
 def value_local(
-    rules: Rules, solved: Solved, gone: int, own: Scratch, stamp: int, situation: int, done: int
+    rules: Rules, solved: Values, gone: int, own: Scratch, stamp: int, situation: int, done: int
 ) -> int:
     """Value a node and its local nodes with the deck in hand. They join the `done` of `own.order`."""
     worth, empty = own.worth, gone == solved.cards
@@ -175,7 +175,7 @@ def value_local(
             digits.copy(worth, node, solved.amounts, rules.amount[node])
             digits.add(worth, node, worth, rules.child[first], 1)
             digits.carry(worth, node, solved.bits)
-        elif step == CHOICE and (solved.optimal or not rules.total[node]):
+        elif step == CHOICE and (solved.judging or not rules.total[node]):
             best = rules.child[first]
             for edge in range(first + 1, last):
                 if digits.compare(worth, rules.child[edge], best) > 0:
@@ -191,7 +191,7 @@ def value_local(
 
 
 @kernel
-def value_pairs(rules: Rules, solved: Solved, gone: int, own: Scratch, keys: Array, values: Array) -> None:
+def value_pairs(rules: Rules, solved: Values, gone: int, own: Scratch, keys: Array, values: Array) -> None:
     stamp, rank, done = 0, -1, 0
     for pair in range(len(keys)):
         if keys[pair] >> rules.shift != rank:

@@ -38,7 +38,7 @@ class Moves:
 
 class Found(NamedTuple):
     moves: Moves
-    met: list[State]  # the situations that its own play reaches
+    met: list[State]  # the situations that its own play reaches, and any that play just like them
     value: Fraction
     optimum: Fraction
 
@@ -60,7 +60,8 @@ def _improved(
     game: Game, moves: dict[State, str], value: Fraction, settings: Settings
 ) -> tuple[dict[State, str], DeckEngine] | None:
     sign = -1 if minimises(game) else 1
-    with suppress(TooLargeError):  # a card can break the symmetry that made the game small
+    # A card can break the symmetry that made the game small, or go round for ever where it is never met.
+    with suppress(TooLargeError, GameError):
         for changed in _proposals(game, moves, settings):
             with suppress(GameError):  # it may never end
                 trial = _engine(game, changed, settings)

@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeVar
+from functools import wraps
+from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeAlias, TypeVar
 
 from solver.base.settings import Settings
 from solver.engine.costs import Costs
-from solver.engine.deck.asking import Asked, RunawayError, deals
+from solver.engine.deck.asking import Asked, RunawayError, ShuffleReachedError, deals
+from solver.engine.deck.listed import ListedEngine
 from solver.engine.deck.reduction import Reduction
-from solver.engine.deck.table import CHOICE, UnsweepableError
-from solver.engine.deck.twin import Pair, Reduced
+from solver.engine.deck.table import UnsweepableError
+from solver.engine.deck.twin import Pair
 from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
 from solver.engine.general import GeneralEngine
 from solver.model.deck import deck_of
@@ -23,6 +25,8 @@ if TYPE_CHECKING:
     from solver.engine.deck.swept import SweptEngine
 
 T = TypeVar("T")
+P = ParamSpec("P")
+Inner: TypeAlias = "ListedEngine | SweptEngine"
 SMALL = 40_000  # cards dealt in all: the twin is done before numba would have loaded
 FEW_CARDS = 12  # so few that real positions may be fewer than the situations which the rules allow
 
@@ -38,19 +42,45 @@ def engine_for(game: Game, strategy: Strategy, settings: Settings) -> Engine:
     return GeneralEngine(game, strategy, settings)
 
 
+def _past_the_last_card(
+    question: Callable[Concatenate["DeckEngine", P], T],
+) -> Callable[Concatenate["DeckEngine", P], T]:
+    """Ask again, with the whole table, if play turns out to shuffle an empty deck."""
+
+    @wraps(question)
+    def asking(engine: "DeckEngine", /, *given: P.args, **named: P.kwargs) -> T:
+        try:
+            return question(engine, *given, **named)
+        except ShuffleReachedError:
+            engine.ask_rules(whole=True)
+            return question(engine, *given, **named)
+
+    return asking
+
+
 class DeckEngine(Engine):
     """With `every_move`, the moves that a strategy never makes are valued too."""
 
     def __init__(self, game: Game, strategy: Strategy, settings: Settings, every_move: bool = False) -> None:
         super().__init__(game, strategy, settings)
-        self.asked = Asked(game, strategy, settings, every_move)
-        self.asked.add([(start_of(game), 0)])
+        self.every_move = every_move
+        self.ask_rules(whole=False)
+
+    def ask_rules(self, whole: bool) -> None:
+        asked = Asked(self.game, self.strategy, self.settings, self.every_move, whole)
+        asked.add([(start_of(self.game), 0)])
+        self.asked = asked
         self._reduce()
 
     def values(self, positions: Iterable[State]) -> list[Fraction]:
+        return self._values(list(positions))  # which may be read twice
+
+    @_past_the_last_card
+    def _values(self, positions: list[State]) -> list[Fraction]:
         pairs = self._pairs(positions)
         return self._ask(pairs, lambda inner: inner.values(pairs))
 
+    @_past_the_last_card
     def best(self, position: State) -> tuple[str, ...]:
         moves = self._decision(position).moves
         own, *children = self._pairs([position, *moves.values()])
@@ -58,6 +88,7 @@ class DeckEngine(Engine):
         best = {self.reduction.game.nodes[own[0]].children[int(slot)] for slot in slots}
         return tuple(move for move, (child, _) in zip(moves, children, strict=True) if child in best)
 
+    @_past_the_last_card
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
         starts = {start_of(self.game): Fraction(1)} if starts is None else starts
         chances = defaultdict[Pair, Fraction](Fraction)
@@ -65,6 +96,7 @@ class DeckEngine(Engine):
             chances[pair] += chance
         return self._ask(chances, lambda inner: inner.outcomes(chances))
 
+    @_past_the_last_card
     def decisions(self, top: int) -> Decisions:
         count, commonest = self._ask_from_start(lambda inner: inner.decisions(top))
         return Decisions(count, [Visit(self._real(pair), reach) for pair, reach in commonest])
@@ -72,17 +104,21 @@ class DeckEngine(Engine):
     def costs(self, best: Engine, top: int) -> Costs:
         """A cost needs the best value of every move, so it is found on a table that keeps them all."""
         self.value()  # a fault of the strategy's own comes to light here
-        whole = DeckEngine(self.game, self.strategy, self.settings, every_move=True)
-        optimal = GeneralEngine(whole.reduction.game, OPTIMAL, self.settings)  # for the twin alone
-        costs = whole._ask_from_start(lambda inner: inner.costs(optimal, top))
+        return DeckEngine(self.game, self.strategy, self.settings, every_move=True)._own_costs(top)
+
+    @_past_the_last_card
+    def _own_costs(self, top: int) -> Costs:
+        optimal = ListedEngine(self.reduction.game, OPTIMAL, self.settings)  # the sweep needs none
+        costs = self._ask_from_start(lambda inner: inner.costs(optimal, top))
         costliest = sorted(costs.costliest, key=lambda each: each.cost, reverse=True)[:top]
-        costs.costliest = [each._replace(position=whole._real(each.position)) for each in costliest]
+        costs.costliest = [each._replace(position=self._real(each.position)) for each in costliest]
         return costs
 
+    @_past_the_last_card
     def losses(self) -> dict[State, dict[str, float]]:
         """By each situation where play makes a choice: Σ reach × what each move loses, in some unit."""
         merged = self.reduction.merged
-        by_slot = self._ask_from_start(_losses)
+        by_slot = self._ask_from_start(lambda inner: inner.losses())
         found = {}
         for raw, number in enumerate(merged.node_of):
             if number in by_slot:
@@ -93,7 +129,7 @@ class DeckEngine(Engine):
                 }
         return found
 
-    def solved(self) -> "GeneralEngine | SweptEngine":
+    def solved(self) -> Inner:
         """The engine of the reduced game, with the start solved."""
         self.value()
         assert self._inner
@@ -117,8 +153,8 @@ class DeckEngine(Engine):
 
     def _reduce(self) -> None:
         self.reduction = Reduction(self.asked)
-        self._inner: GeneralEngine | SweptEngine | None = None
-        self._sweepable = not self.reduction.game.recurs()
+        self._inner: Inner | None = None
+        self._sweepable = not (self.asked.whole or self.reduction.game.recurs())
         self._small: set[Pair] = set()  # the pairs that the twin has taken on
 
     def _pairs(self, positions: Iterable[State]) -> list[Pair]:
@@ -128,10 +164,10 @@ class DeckEngine(Engine):
             self._reduce()
         return self.reduction.pairs(positions)
 
-    def _ask_from_start(self, question: Callable[["GeneralEngine | SweptEngine"], T]) -> T:
+    def _ask_from_start(self, question: Callable[[Inner], T]) -> T:
         return self._ask([self.reduction.game.start()], question)
 
-    def _ask(self, roots: Iterable[Pair], question: Callable[["GeneralEngine | SweptEngine"], T]) -> T:
+    def _ask(self, roots: Iterable[Pair], question: Callable[[Inner], T]) -> T:
         """Ask the kernel, unless the work is small or is what only the twin can do."""
         game = self.reduction.game
         strategy = OPTIMAL if self.strategy.optimal else Strategy(self.strategy.name, game.weights)
@@ -140,11 +176,11 @@ class DeckEngine(Engine):
                 from solver.engine.deck.swept import SweptEngine
 
                 self._inner = SweptEngine(game, strategy, self.settings)
-            self._inner = self._inner or GeneralEngine(game, strategy, self.settings)
+            self._inner = self._inner or ListedEngine(game, strategy, self.settings)
             return question(self._inner)
         except UnsweepableError:
             self._sweepable = False
-            self._inner = GeneralEngine(game, strategy, self.settings)
+            self._inner = ListedEngine(game, strategy, self.settings)
             return question(self._inner)
 
     def _is_swept(self) -> bool:
@@ -152,20 +188,4 @@ class DeckEngine(Engine):
 
     def _real(self, pair: Pair) -> State:
         assert self._inner
-        return self.reduction.real(self._inner.trail(pair))
-
-
-def _losses(inner: "GeneralEngine | SweptEngine") -> dict[int, list[float]]:
-    if not isinstance(inner, GeneralEngine):
-        return inner.losses()
-    game = inner.game
-    assert isinstance(game, Reduced)
-    sign, losses = -1 if game.minimise else 1, dict[int, list[float]]()
-    for (number, deck), reach, _ in [visit for visit in inner.visits() if visit.end is None]:
-        node = game.nodes[number]
-        if node.step == CHOICE:
-            own, *moves = inner.values([(each, deck) for each in (number, *node.children)])
-            sums = losses.setdefault(number, [0.0] * len(moves))
-            for slot, value in enumerate(moves):
-                sums[slot] += sign * float(reach) * float(own - value)
-    return losses
+        return self.reduction.real(self._inner.trail(pair), self.plays)

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from solver.engine.deck.merging import classes, images
-from solver.engine.deck.table import DEAL, Node, before_a_shuffle, bottom_up, parents_of
+from solver.engine.deck.table import DEAL, GAIN, Node, before_a_shuffle, bottom_up, parents_of, reachable
 
 Deck = tuple[int, ...]  # how many of each kind are left
 Partition = tuple[int, ...]  # for each kind, the first kind of its part
@@ -83,6 +83,8 @@ def _blocks(
 ) -> dict[int, list[int]]:
     """Two kinds share a block at a node if exchanging them maps all that follows it onto itself."""
     stored = {child for node in nodes if node.step == DEAL for child in node.children[:-1]}
+    # With their gains counted in, as for the chance of each payoff, it is what follows them that is stored.
+    stored = set(reachable(nodes, stored, lambda node: node.children if node.step == GAIN else ()))
     lone = cache(lambda pooled: {part[0] for part in _parts(pooled) if len(part) == 1})
     alone = [{number for number in stored if kind in lone(pools[number])} for kind in range(kinds)]
     blocks = {number: list(range(kinds)) for number in set().union(*alone)}

@@ -6,7 +6,7 @@ It runs on one thread, since any two decks may lead to one pair.
 from typing import NamedTuple
 
 from solver.engine.deck import digits
-from solver.engine.deck.arrays import Rules, Scratch, Solved
+from solver.engine.deck.arrays import Rules, Scratch, Values
 from solver.engine.deck.backward import unrank, value_local
 from solver.engine.deck.table import CHOICE, DEAL, END, GAIN
 from solver.native.compiled import Array, helper, kernel
@@ -93,7 +93,7 @@ def choose(rules: Rules, own: Scratch, flow: Flow, top: Top, node: int, bits: in
 
 
 @helper
-def pass_on(rules: Rules, solved: Solved, gone: int, own: Scratch, flow: Flow, top: Top, node: int) -> None:
+def pass_on(rules: Rules, solved: Values, gone: int, own: Scratch, flow: Flow, top: Top, node: int) -> None:
     step, first, last, bits = rules.step[node], rules.first[node], rules.first[node + 1], solved.bits
     digits.add(flow.visits, node, flow.node, node, 1)
     digits.carry(flow.visits, node, bits)
@@ -120,7 +120,7 @@ def pass_on(rules: Rules, solved: Solved, gone: int, own: Scratch, flow: Flow, t
 
 @kernel
 def spread(
-    rules: Rules, solved: Solved, gone: int, own: Scratch, flow: Flow, top: Top, start: int, stop: int
+    rules: Rules, solved: Values, gone: int, own: Scratch, flow: Flow, top: Top, start: int, stop: int
 ) -> None:
     """Take each deck whose first pair is from `start` to `stop`, counting in all layers."""
     keys, low, high = solved.keys, solved.starts[gone], solved.starts[gone + 1]

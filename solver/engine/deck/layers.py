@@ -20,7 +20,7 @@ from solver.native.walk import Walk
 EDGE_COST = 8.0  # nanoseconds
 FORECAST_AFTER = 2_000_000  # pairs: fewer are listed sooner than they are foreseen
 SAMPLE = 8_000  # pairs of a layer that a forecast follows
-INSTEAD = "fewer rounds, a smaller deck, or simulate with a strategy other than optimal"
+INSTEAD = "a shorter game, a smaller deck, or simulate with a strategy other than optimal"
 
 
 class Layers:
@@ -89,9 +89,8 @@ class Layers:
             parts.append(part)
             held += len(part)
             self.settings.report("Listing states", self.pairs + held)
-            self._require(
-                8 * self.pairs + 25 * held, self.pairs, gone
-            )  # the parts, joined, and made distinct
+            size = 8 * self.pairs + 25 * held  # the parts, joined, and made distinct
+            self._require(size, self.pairs, gone)
         return _distinct(parts)
 
     def _keep(self, gone: int, keys: Array) -> None:

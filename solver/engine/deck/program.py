@@ -24,6 +24,7 @@ from solver.engine.deck.table import (
 )
 from solver.engine.deck.twin import Reduced
 
+MOST_LOCALS = 1_000_000  # in all the lists, which grow as the square of a long run with no card
 MOST_WEIGHT = 2**31  # in one draw or deck: a limb needs room to be multiplied by it
 
 
@@ -103,10 +104,13 @@ class Program:
         """A node that leads to a loop has none."""
         nodes = self.game.nodes
         place = {number: i for i, number in enumerate(bottom_up(nodes, children))}
-        return [
-            sorted(reachable(nodes, [number], children), key=place.__getitem__) if number in place else []
-            for number in range(len(nodes))
-        ]
+        found, room = [], MOST_LOCALS + 20 * len(nodes)
+        for number in range(len(nodes)):
+            local = reachable(nodes, [number], children) if number in place else []
+            found.append(sorted(local, key=place.__getitem__))
+            if (room := room - len(local)) < 0:
+                raise UnsweepableError
+        return found
 
     def _links(self) -> list[int]:
         """By edge. Cards of one pool that lead to one node lead to one pair."""

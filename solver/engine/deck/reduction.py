@@ -10,9 +10,9 @@ from solver.engine.deck.merging import images, merge
 from solver.engine.deck.table import DEAL, END
 from solver.engine.deck.twin import Pair, Reduced
 from solver.model.game import minimises, title_of
-from solver.model.positions import Dealt, situation_of, start_of, step_of
+from solver.model.positions import Dealt, Plays, played, situation_of, start_of
 from solver.model.situations import describe_situation
-from solver.model.steps import Decision, Draw, Gain, State
+from solver.model.steps import State
 
 
 class Reduction:
@@ -39,14 +39,14 @@ class Reduction:
         """Their kinds keep their places, so a pair's moves are those of its position."""
         return [(self._node(at), self._deck(at)) for at in positions]
 
-    def real(self, trail: Sequence[Pair]) -> State:
+    def real(self, trail: Sequence[Pair], plays: Plays) -> State:
         """A real position like a trail's last pair, found by playing real cards along the trail.
 
         Where a block was sorted, the trail goes on with some kinds exchanged. `kinds` says which.
         """
         at, kinds = start_of(self.asked.game), list(range(len(self.game.copies)))
         for wanted in trail:
-            at, kinds = self._follow(at, kinds, wanted)
+            at, kinds = self._follow(self._nearby(at, sum(wanted[1]), plays), kinds, wanted)
         return at
 
     def summary(self, states: int) -> str:
@@ -60,8 +60,7 @@ class Reduction:
         ]
         return "".join(parts)
 
-    def _follow(self, at: State, kinds: list[int], wanted: Pair) -> tuple[State, list[int]]:
-        nearby = self._nearby(at, sum(wanted[1]))
+    def _follow(self, nearby: list[State], kinds: list[int], wanted: Pair) -> tuple[State, list[int]]:
         pairs = self.pairs(nearby)
         unchanged = list(range(len(kinds)))
         for exchange in (unchanged, kinds):  # the first needs no proof, and nearly always serves
@@ -80,21 +79,14 @@ class Reduction:
         moves = dict(zip(form.sources(deck), form.sources(wanted), strict=True))
         return [moves[kind] for kind in exchange]
 
-    def _nearby(self, at: State, cards: int) -> list[State]:
-        """The positions with so many cards left that are at most one card or shuffle from this one."""
-        game, found = self.asked.game, [at]
-        seen, left = {at}, sum(self._deck(at))
+    def _nearby(self, at: State, cards: int, plays: Plays) -> list[State]:
+        """The positions with so many cards left that play reaches from this one, by one card or shuffle."""
+        found, seen, left = [at], {at}, sum(self._deck(at))
         for position in found:
-            if sum(self._deck(position)) != left:
-                continue
-            try:
-                step = step_of(game, position)
-            except NextcardError:  # after a move that the strategy never makes
-                continue
-            for after in _successors(step):
-                if after not in seen and self.asked.known(situation_of(after)) is not None:
-                    seen.add(after)
-                    found.append(after)
+            if sum(self._deck(position)) == left:
+                new = [after for after in played(self.asked.game, position, plays) if after not in seen]
+                seen.update(new)
+                found += dict.fromkeys(new)
         return [position for position in found if sum(self._deck(position)) == cards]
 
     def _node(self, at: State) -> int:
@@ -111,16 +103,12 @@ class Reduction:
         return tuple(deck)
 
     def _fault(self, node: int) -> NextcardError:
-        lost = GameError(f"{self.game.name}: that position cannot arise")
-        return self.asked.faults.get(self.example[node], lost)
-
-
-def _successors(step: object) -> Iterable[State]:
-    match step:
-        case Decision(moves):
-            return moves.values()
-        case Draw(cards):
-            return [after for _, after in cards.values()]
-        case Gain(_, then):
-            return [then]
-    return ()
+        """Faults that raised the same are merged, so the one that play met may be any of them."""
+        alike = [error for raw, error in self.asked.faults.items() if self.merged.node_of[raw] == node]
+        if not alike:
+            return GameError(f"{self.game.name}: that position cannot arise")
+        if len(set(map(str, alike))) == 1:
+            return alike[0]
+        error = type(alike[0])(f"{alike[0]} (there, or at one of {len(alike) - 1:,} others that do the same)")
+        error.__cause__ = alike[0].__cause__
+        return error

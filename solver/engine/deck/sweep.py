@@ -9,7 +9,7 @@ from math import ceil, lcm, prod
 import numpy as np
 
 from solver.base.settings import Settings
-from solver.engine.deck.arrays import Array, Solved
+from solver.engine.deck.arrays import Array, Values
 from solver.engine.deck.backward import value_pairs
 from solver.engine.deck.layers import INSTEAD, Layers
 from solver.engine.deck.program import Program
@@ -42,7 +42,7 @@ class Sweep:
 
         amounts = [as_limbs(int(self.sign * each * self.scale), self.limbs, bits) for each in program.amounts]
         sizes = [len(layers.keys.get(gone, ())) for gone in range(layers.last + 2)]
-        self.solved = Solved(
+        self.solved = Values(
             np.concatenate([layers.keys.pop(gone) for gone in self.span]),
             np.empty((layers.pairs, self.limbs), np.int64),
             np.array(list(accumulate(sizes, initial=0))),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from solver.base.number import Number
@@ -31,11 +32,11 @@ class SweptEngine(Engine):
 
     def values(self, positions: Iterable[Pair]) -> list[Fraction]:
         pairs = [self.game.pair(*position) for position in positions]
-        known = {pair: self._known(pair) for pair in dict.fromkeys(pairs)}
-        if missing := [pair for pair, value in known.items() if value is None]:
+        known = {pair: value for pair in dict.fromkeys(pairs) if (value := self._known(pair)) is not None}
+        if missing := [pair for pair in pairs if pair not in known]:
             sweep = self.sweep(missing)
-            known |= {pair: sweep.value(pair) for pair in missing}
-        return [known[pair] or Fraction() for pair in pairs]
+            known |= {pair: _value(sweep, pair) for pair in missing}
+        return [known[pair] for pair in pairs]
 
     def sweep(self, roots: list[Pair]) -> Sweep:
         """One that lists all of these."""
@@ -43,13 +44,16 @@ class SweptEngine(Engine):
             if all(sweep.place(root) is not None for root in roots):
                 return sweep
         self._sweeps = sorted(self._sweeps, key=lambda sweep: sweep.bytes)[-1:]
-        self._sweeps.append(Sweep(self.program, roots, self.settings, judging=False))
+        room = self.settings.memory - sum(sweep.bytes for sweep in self._sweeps)
+        settings = replace(self.settings, max_memory=max(room, 1)) if self._sweeps else self.settings
+        self._sweeps.append(Sweep(self.program, roots, settings, judging=False))
         self._states += self._sweeps[-1].layers.pairs
         return self._sweeps[-1]
 
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
         starts = {self.game.start(): Fraction(1)} if starts is None else starts
         if any(node.step == GAIN and node.amount for node in self.game.nodes):
+            self.values(starts)
             totalled, roots = with_totals(self.game, starts)
             chances = _summed(zip(roots, starts.values(), strict=True))
             return SweptEngine(totalled, self.strategy, self.settings).outcomes(chances)
@@ -137,7 +141,13 @@ def _summed(chances: Iterable[tuple[Pair, Fraction]]) -> dict[Pair, Fraction]:
     return total
 
 
+def _value(sweep: Sweep, pair: Pair) -> Fraction:
+    value = sweep.value(pair)
+    assert value is not None
+    return value
+
+
 def _loss(sweep: Sweep, choice: Node, pair: Pair) -> Fraction:
-    best, *moves = (sweep.value((node, pair[1])) or Fraction() for node in (pair[0], *choice.children))
+    best, *moves = (_value(sweep, (node, pair[1])) for node in (pair[0], *choice.children))
     lost = sum(weight * abs(best - value) for weight, value in zip(choice.weights, moves, strict=True))
     return Fraction(lost, sum(choice.weights))

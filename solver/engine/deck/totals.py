@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from solver.base.errors import TooLargeError
-from solver.engine.deck.table import DEAL, END, GAIN, Node
+from solver.engine.deck.table import DEAL, END, GAIN, Node, bottom_up, with_no_cards
 from solver.engine.deck.twin import Pair, Reduced
 
 MOST_NODES = 1_000_000
@@ -13,8 +13,11 @@ NEVER = 0  # the node of what the deck is too short to reach
 
 
 def with_totals(game: Reduced, starts: Iterable[Pair]) -> tuple[Reduced, list[Pair]]:
-    """The same game, and its starts, where a node is an old node and all that was gained before it."""
-    starts = list(starts)
+    """The same game, and its starts, where a node is an old node and all that was gained before it.
+
+    The game must have been swept from those starts, which shows that play meets no loop.
+    """
+    finite = set(bottom_up(game.nodes, with_no_cards))
     numbers: dict[tuple[int, int | Fraction], int] = {}
     nodes, old = [Node(END)], [game.root]
     left = [0]  # the most cards that can be left at each
@@ -50,7 +53,8 @@ def with_totals(game: Reduced, starts: Iterable[Pair]) -> tuple[Reduced, list[Pa
                 child: number_of(child, gained, cards - 1) if cards else NEVER for child in node.children[:-1]
             }
             children = [dealt[child] for child in node.children[:-1]]
-            nodes[number] = Node(DEAL, (*children, number_of(node.children[-1], gained, 0)))
+            empty = node.children[-1]
+            nodes[number] = Node(DEAL, (*children, number_of(empty, gained, 0) if empty in finite else NEVER))
         else:
             nodes[number] = node._replace(children=tuple(number_of(c, gained, cards) for c in node.children))
 

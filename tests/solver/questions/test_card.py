@@ -5,7 +5,19 @@ from itertools import product
 import pytest
 from deck_games import Naming, RandomTable, brute, mean
 
-from solver import Bus, Guess, HigherLower, Policy, StrategyError, Yakelin, best_play, solve
+from solver import (
+    Bus,
+    Deal,
+    End,
+    Guess,
+    HigherLower,
+    Policy,
+    Shuffle,
+    StrategyError,
+    Yakelin,
+    best_play,
+    solve,
+)
 from solver.model.positions import following
 from solver.model.steps import Decision
 from solver.questions.card import card_for
@@ -65,3 +77,16 @@ def test_grids_follow_the_words_and_drop_what_does_not_matter():
 
 def test_situations_with_the_same_words_show_both_moves():
     assert grids([("here", "go"), ("here", "stop")])[0].rows == [("here", "go / stop")]
+
+
+def test_a_card_avoids_a_tied_move_that_goes_round_for_ever():
+    class Waiting:
+        deck = {0: 1, 1: 1}  # noqa: RUF012
+
+        def start(self):
+            return 0
+
+        def step(self, at):
+            return Decision({"again": Shuffle(Deal(lambda card: 0)), "go": End(1)})
+
+    assert [entry.move for entry in best_play(Waiting()).card.moves] == ["go"]

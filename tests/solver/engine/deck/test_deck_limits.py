@@ -21,8 +21,10 @@ from solver import (
     pack,
     replay,
     solve,
+    stats,
 )
 from solver.base.settings import Settings
+from solver.engine.deck.asking import UNASKED, Asked
 from solver.engine.deck.engine import DeckEngine
 from solver.engine.deck.ranking import Ranking
 from solver.model.strategy import OPTIMAL
@@ -138,7 +140,7 @@ def test_rules_may_raise_on_cards_that_the_deck_cannot_supply(way):
 def test_rules_that_raise_in_real_play_are_a_fault(way):
     with pytest.raises(GameError, match=r"step\(\(6, 4\)\) raised IndexError"):
         solve(kings(range(4)))
-    with pytest.raises(GameError, match=r"step\(\(6, [1-6]\)\) raised IndexError"):
+    with pytest.raises(GameError, match=r"step\(\(6, [1-6]\)\) raised IndexError.*others that do the same"):
         simulate(kings(range(1)), "random", games=100)
 
 
@@ -210,3 +212,58 @@ def test_one_solve_serves_later_questions():
     assert engine.best(replay(engine.game, "7H higher 9S lower 2C")) == ("higher",)
     assert engine.outcomes().mean == engine.value()
     assert engine.states == states
+
+
+def test_a_shuffle_after_the_last_card_is_asked_only_if_play_gets_there(way):
+    def until_an_ace(turned):
+        return Deal(lambda card: End(turned + 1) if card.rank == 1 else turned + 1, empty=Shuffle(turned))
+
+    def four_rounds(turned):
+        deal = Deal(lambda card: Gain(card.rank // 13, turned + 1), empty=Shuffle(turned))
+        return End(0) if turned == 4 else Gain(-1, deal)
+
+    assert solve(Rules(pack(), until_an_ace)).value == Fraction(53, 5)
+    assert stats(Rules(pack(), four_rounds)).payoff.mean == Fraction(4, 13) - 4
+
+
+def test_gains_of_nothing_cost_stats_no_symmetry():
+    def step(turned):
+        names = {rank: Deal(lambda c, r=rank: Gain(int(c.rank == r), turned + 1)) for rank in range(1, 10)}
+        return End(0) if turned == 36 else Decision(names)
+
+    game = Rules(pack(9), step)
+    assert stats(game, max_memory="250MB").payoff.mean == solve(game).value
+
+
+def test_an_interrupted_table_is_finished_by_the_next_question(monkeypatch):
+    asked, start = Asked(ladder(2, pack(3)), OPTIMAL, Settings()), [(None, 0)]
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(asked, "_pass_on", lambda *_: 1 / 0)
+        asked.add(start)
+    asked.add(start)
+    assert UNASKED not in asked.nodes
+
+
+def test_a_long_run_with_no_card_is_left_to_the_twin(way):
+    def step(square):
+        roll = Draw({1: (1, square + 1), 2: (1, square + 2)})
+        return Deal(lambda card: End(card)) if square >= 3000 else roll
+
+    found = solve(Rules({0: 1, 1: 2}, step))
+    assert (found.value, found.method) == (Fraction(2, 3), "general engine")
+
+
+@pytest.mark.parametrize(("name", "wish"), [("minimise", 1), ("minimize", True), ("minimise", lambda: True)])
+def test_a_wish_to_minimise_is_honoured_or_refused(name, wish):
+    game = Rules({1: 1}, lambda at: Decision({"one": Deal(End), "two": End(2)}))
+    setattr(game, name, wish)
+    if wish is True or callable(wish):
+        with pytest.raises(GameError, match="write minimise = True"):
+            solve(game)
+    else:
+        assert solve(game).value == 1
+
+
+def test_a_start_that_is_not_hashable_gets_a_line():
+    with pytest.raises(GameError, match="frozen dataclasses"):
+        stats(Rules(None, lambda at: End(0), []))

@@ -70,10 +70,13 @@ def test_the_commonest_decisions_are_real_and_add_up(name, way):
             total[tuple(sorted(real.move_values(at).values()))] += reach
         return total
 
+    real.value()
+    for at in real.choices()[-2:]:  # an earlier question must change nothing
+        engine.best(at)
     found = engine.decisions(1000).commonest
     reached = [each for each in real.visits() if isinstance(step_of(real.game, each.position), Decision)]
     assert by_values(found) == by_values(reached)
-    assert {visit.position for visit in found} <= set(real.choices())
+    assert {visit.position for visit in found} <= {each.position for each in reached}
     assert [visit.reach for visit in engine.decisions(2).commonest] == [visit.reach for visit in found[:2]]
 
 
@@ -95,6 +98,13 @@ def test_mistakes_add_up_to_the_gap(name, way):
             sum(weight * values[move] for move, weight in weights.items()), sum(weights.values())
         )
         assert each.cost == each.reach * abs(values[each.best[0]] - played)
+
+
+@pytest.mark.parametrize("name", list(GAMES)[:12])
+def test_costs_by_cards_turned_do_not_depend_on_the_engine(name, monkeypatch):
+    listed = mistakes(GAMES[name], random_strategy(name)).by_cards_turned
+    monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
+    assert mistakes(GAMES[name], random_strategy(name)).by_cards_turned == listed
 
 
 def test_the_random_games_try_what_they_are_meant_to(way):
