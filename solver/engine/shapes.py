@@ -6,6 +6,7 @@ share one, so it is checked and stored once.
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from itertools import compress
 from math import lcm
 from typing import Any, Literal
 
@@ -41,6 +42,7 @@ class Shapes:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.known: dict[Hashable, Shape] = {}
+        self._named: dict[Hashable, tuple[tuple[Any, ...], tuple[str, ...]]] = {}  # cards, and their names
 
     def of_draw(self, draw: Draw) -> tuple[Shape, list[State]]:
         """Its shape, and where each card that can come leads."""
@@ -50,16 +52,33 @@ class Shapes:
                 weights.append(weight)
                 if weight:
                     following.append(then)
-            key = _names(draw.cards), tuple(weights)
-            shape = self.known.get(key) if type(sum(weights)) is int else None  # since 1.0 == 1
+            cards, odds = _names(draw.cards), tuple(weights)
+            whole = type(sum(weights)) is int  # since 1.0 == 1
+            shape = self.known.get((cards, odds)) if whole else None
         except Exception as error:
             self._checked(draw)
             raise GameError("a draw must map each card to (weight, next state)") from error
         if shape is None:
-            cards = self._checked(draw).cards
-            positive = tuple([weight for weight, _ in cards.values()])
-            shape = self.known.setdefault(key, Shape("draw", tuple(cards), positive, sum(positive)))
+            if not (whole and cards in self._named and following and min(odds) >= 0):
+                odds = self._check_draw(draw, cards)
+            shape = self._new_draw(cards, odds)
         return shape, following
+
+    def _check_draw(self, draw: Draw, cards: tuple[Any, ...]) -> tuple[int, ...]:
+        """Its weights as ints. Names that are all different need never be checked again."""
+        self._checked(draw)
+        names = tuple(map(str, cards))
+        if len(set(names)) == len(names):
+            self._named[cards] = cards, names
+        return tuple(int(weight) for weight, _ in draw.cards.values())
+
+    def _new_draw(self, cards: tuple[Any, ...], odds: tuple[int, ...]) -> Shape:
+        """A game with its deck in its state has thousands of shapes, so they share what tuples they can."""
+        cards, names = self._named.get(cards) or (cards, tuple(map(str, cards)))
+        weights = odds
+        if 0 in odds:
+            names, weights = tuple(compress(names, odds)), tuple(filter(None, odds))
+        return self.known.setdefault((cards, odds), Shape("draw", names, weights, sum(weights)))
 
     def of_decision(self, decision: Decision) -> Shape:
         if type(decision.moves) is dict and (shape := self.known.get(("decision", *decision.moves))):

@@ -355,6 +355,17 @@ def test_a_fault_in_place_is_named_by_the_last_state(then, message):
     assert gc.isenabled()
 
 
+@pytest.mark.parametrize("weights", [(-1, 2), (0, 0), (1.0, 1), (Fraction(1, 2), 1)])
+def test_weights_are_checked_though_the_cards_are_known(weights):
+    def toss(heads, tails, then):
+        return Draw({"h": (heads, then), "t": (tails, End(0))})
+
+    with pytest.raises(GameError, match="at 1: weights must be whole"):
+        solve(Written({0: toss(1, 1, 1), 1: toss(*weights, End(1))}))
+    steps = {0: toss(1, 1, 1), 1: toss(np.int64(2), 0, 2), 2: toss(1, 3, 3), 3: toss(True, 0, End(1))}
+    assert solve(Written(steps)).value == Fraction(1, 8)
+
+
 def test_steps_in_place_nest_to_the_stated_limit():
     step = End(0)
     for _ in range(200):
