@@ -1,13 +1,18 @@
-"""Games a second: `simulate` beside the Python loop that one would write by hand, in one run."""
+"""Games a second: `simulate` beside a baseline's, and the Python loop that one would write by hand.
+
+python benchmarks/simulator.py [--baseline NEXTCARD] [--runs N] [WORD ...]
+"""
 
 import argparse
+import json
 import random
 import time
 from collections.abc import Callable
 from itertools import pairwise
 
-from montecarlo import simulate
-from solver import Game, HigherLower, Yakelin
+from commands import OURS, Run, add_options, medians
+
+from solver.base.settings import size_text
 from solver.model.result import Table
 
 RANKS = list(range(1, 14)) * 4
@@ -29,39 +34,58 @@ def random_yakelin() -> bool:
     return False
 
 
-CASES: list[tuple[Game, str, int, Callable[[], bool] | None]] = [
-    (HigherLower(), "simple", 40_000_000, simple_hilo),
-    (HigherLower(), "random", 40_000_000, None),
-    (HigherLower(), "counting", 40_000_000, None),
-    (HigherLower(), "optimal", 40_000_000, None),
-    (Yakelin(), "random", 8_000_000, random_yakelin),
-    (Yakelin(), "suit-first", 4_000_000, None),
-    (Yakelin(), "greedy", 2_000_000, None),
+CASES: list[tuple[str, int, Callable[[], bool] | None]] = [
+    ("hilo --strategy simple", 40_000_000, simple_hilo),
+    ("hilo --strategy random", 40_000_000, None),
+    ("hilo --strategy counting", 40_000_000, None),
+    ("hilo --strategy optimal", 40_000_000, None),
+    ("yakelin --strategy random", 20_000_000, random_yakelin),
+    ("yakelin --strategy suit-first", 4_000_000, None),
+    ("yakelin --strategy greedy", 8_000_000, None),
 ]
 
 
-def measure(
-    game: Game, strategy: str, games: int, loop: Callable[[], bool] | None, jobs: int | None
-) -> list[str]:
-    simulate(game, strategy, games=1)  # compiles
-    result = simulate(game, strategy, games=games, seed=1, jobs=jobs)
-    speed = games / result.seconds
-    row = [type(game).__name__, strategy, f"{speed:,.0f}"]
-    if not loop:
-        return [*row, "", ""]
-    few, start = max(100, games // 200), time.perf_counter()
-    rate = sum(loop() for _ in range(few)) / few
-    loop_speed = few / (time.perf_counter() - start)
-    if abs(rate - result.estimate) > 3 / few**0.5:
-        raise SystemExit(f"the loop wins {rate:.4f} of its games, but the simulator {result.estimate:.4f}")
-    return [*row, f"{loop_speed:,.0f}", f"{speed / loop_speed:,.0f}"]
+def time_in_games(run: Run) -> Run:
+    """A run of `simulate --json`, timed by its own clock, which leaves out starting Python."""
+    return run._replace(seconds=json.loads(run.out)["results"][0]["seconds"])
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def measure(case: str, games: int, loop: Callable[[], bool] | None, given: argparse.Namespace) -> list[str]:
+    line = f"simulate {case} --seed 1 --json" + (f" --jobs {given.jobs}" if given.jobs else "")
+    programs = [OURS, [given.baseline]] if given.baseline else [OURS]
+    ours, *theirs = medians(
+        programs, f"{line} --games {games}", f"{line} --games 1", given.runs, time_in_games
+    )
+    speed = games / ours.seconds
+    beside_baseline, beside_loop = ["", ""], ["", ""]
+    for old in theirs:
+        beside_baseline = [f"{games / old.seconds:,.0f}", f"{ours.seconds / old.seconds:.2f}"]
+    if loop:
+        loop_speed = speed_of(loop, max(100, games // 200), json.loads(ours.out)["results"][0]["estimate"])
+        beside_loop = [f"{loop_speed:,.0f}", f"{speed / loop_speed:,.0f}"]
+    return [case, f"{speed:,.0f}", size_text(ours.peak), *beside_baseline, *beside_loop]
+
+
+def speed_of(loop: Callable[[], bool], games: int, expected: float) -> float:
+    start = time.perf_counter()
+    rate = sum(loop() for _ in range(games)) / games
+    if abs(rate - expected) > 3 / games**0.5:
+        raise SystemExit(f"the loop wins {rate:.4f} of its games, but the simulator {expected:.4f}")
+    return games / (time.perf_counter() - start)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    add_options(parser)
     parser.add_argument("--jobs", type=int, help="threads for the simulator; the loop has one")
     parser.add_argument("--scale", type=float, default=1, help="multiplies the number of games")
     given = parser.parse_args()
     random.seed(1)
-    rows = [measure(game, name, int(n * given.scale), loop, given.jobs) for game, name, n, loop in CASES]
-    print(Table("Games a second", ("Game", "Strategy", "simulate", "Python loop", "Ratio"), rows))
+    cases = [case for case in CASES if all(word in case[0] for word in given.words)]
+    rows = [measure(case, int(games * given.scale), loop, given) for case, games, loop in cases]
+    heads = "Game", "simulate", "Peak", "Baseline", "Share of its time", "Python loop", "Times as fast"
+    print(Table("Games a second", heads, rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from montecarlo.dealers.hilo import COUNTING, RANDOM, THRESHOLD, Player, Rules, Shoe
-from montecarlo.dealers.rng import apart
+from montecarlo.dealers.rng import unshared
 from solver.games.hilo import strategies
 from solver.games.hilo.kernel.codes import CHOOSE, HIGH, LOW
 from solver.games.hilo.rules import HigherLower
@@ -31,8 +31,8 @@ def rules_for(game: HigherLower) -> Rules:
 
 def shoe_for(game: HigherLower) -> Shoe:
     """For one thread."""
-    cards = apart(np.repeat(np.arange(1, game.ranks + 1), game.suits))
-    return Shoe(cards, game.ranks, game.suits, apart(np.zeros(game.ranks, np.int64)))
+    cards = unshared(np.repeat(np.arange(1, game.ranks + 1), game.suits))
+    return Shoe(cards, game.ranks, game.suits, unshared(np.zeros(game.ranks, np.int64)))
 
 
 def player_for(game: HigherLower, choose: Chooser | None) -> Player | None:

@@ -14,10 +14,10 @@ Stream = NDArray[np.uint64]
 
 
 def stream_from(seed: np.random.SeedSequence) -> Stream:
-    return apart(np.random.SFC64(seed).state["state"]["state"])
+    return unshared(np.random.SFC64(seed).state["state"]["state"])
 
 
-def apart(array: Array) -> Array:
+def unshared(array: Array) -> Array:
     """A copy that shares no cache line with another thread's arrays, which would slow both."""
     margin = 128 // array.itemsize
     room = np.empty(array.size + 2 * margin, array.dtype)[margin:-margin].reshape(array.shape)

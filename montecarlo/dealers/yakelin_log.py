@@ -1,8 +1,8 @@
 """How games of Yakelin are dealt and logged. The compiled code is imported only when it is to run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from montecarlo.dealers.dealer import Dealer, Weights, refuse_past_most_cards
 from montecarlo.dealers.logs import Cells, Log, Played, cells_of, tally_of_wins
 from montecarlo.dealers.tally import Tally
+from solver.games.yakelin import strategies
 from solver.games.yakelin.rules import PICTURES, Yakelin
 from solver.model.game import Game
 
@@ -29,15 +30,11 @@ class YakelinDealer(Dealer[Yakelin]):
     def refuse_unplayable(self) -> None:
         refuse_past_most_cards(self.game.cards)
 
-    @cached_property
-    def _player(self) -> Any:
-        from montecarlo.dealers.yakelin import player_for
-
-        return player_for(self.game, self.strategy.choose)
-
     @property
     def can_compile(self) -> bool:
-        return self._player is not None
+        choose = self.strategy.choose
+        named = (None, strategies.random, strategies.suit_first, strategies.rank_first)
+        return type(choose) is strategies.Scored or any(choose is known for known in named)
 
     @property
     def can_weigh(self) -> bool:
@@ -52,15 +49,32 @@ class YakelinDealer(Dealer[Yakelin]):
         return turns * (20 + look if self.compiled else 30 * game.cards * (100 + game.cards))
 
     def prepare_compiled(self) -> None:
-        from montecarlo.dealers.yakelin import policy_for
+        """Each chunk of games gets a player of its own, with its own memory of the cards."""
+        from montecarlo.dealers import yakelin_players as players
 
-        self._best = policy_for(self.game, self.policy) if self.policy else None
+        game, choose = self.game, self.strategy.choose
+        self._new_player: Callable[[int, int], Any]
+        if self.policy:
+            from solver.games.yakelin.kernel.policy import guesses_of
+
+            self._new_player = partial(players.new_optimal, guesses=guesses_of(game, self.policy.settings))
+        elif isinstance(choose, strategies.Scored):
+            self._new_player = partial(players.new_scorer, scores=np.array(choose.table(game), np.int64))
+        elif choose is strategies.random:
+            self._new_player = lambda suits, ranks: None
+        else:
+            style = players.SUIT_FIRST if choose is strategies.suit_first else players.RANK_FIRST
+            self._new_player = partial(players.new_counts, style=style, scores=np.zeros((0, 0), np.int64))
 
     def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
         from montecarlo.dealers.rng import stream_from
-        from montecarlo.dealers.yakelin import deal
+        from montecarlo.dealers.yakelin import Rules, deal
 
-        return deal(self.game, self._player, self._best, stream_from(seed), games, weights)
+        game, size = self.game, self.game.cards
+        rewards = min(game.suit_reward, size), min(game.rank_reward, size)
+        cap = game.table if game.capped else size
+        rules = Rules(game.ranks, game.suits, game.table, *rewards, cap, game.allow_repeat)
+        return deal(rules, self._new_player(game.suits, game.ranks), stream_from(seed), games, weights)
 
     @property
     def columns(self) -> Sequence[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-PACK = 4  # limbs, or floats, that a kernel handles at once
+VECTOR = 8  # limbs, or floats, that a kernel handles at once: one cache line
 
 
 def limb_bits(terms: int) -> int:

@@ -1,49 +1,66 @@
-"""Four numbers at a time, for kernels.
+"""Vectors of eight numbers, for kernels.
 
-Rows of a few dozen lanes are too short for LLVM's own vectoriser, whose set-up and remainder loops then
-cost more than the work. Rows here are padded to whole packs. Nothing checks bounds.
+Rows of a few dozen numbers are too short for LLVM's own vectoriser, whose set-up and remainder loops then
+cost more than the work. So rows are padded to whole vectors, and loops are written a vector at a time:
+
+    for cell in range(0, width, VECTOR):
+        store(total, cell, load(total, cell) + load(row, cell) * 3)
+
+Vectors take + - * & | ^ >> < and ==, with a vector or a number on the right. Integers wrap round, and >>
+brings in zeros. Nothing checks bounds.
 """
 
+import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from solver.native.compiled import Array, helper
-from solver.native.limbs import PACK
+from solver.native.limbs import VECTOR
 
 if TYPE_CHECKING:
 
     def intrinsic(typing: Callable[..., Any]) -> Callable[..., Any]: ...
 
 
+# An unsigned index spares numba's test for a negative one, but unsigned and signed together make a float.
+signed: Callable[[Any], int] = cast(Any, np.int64)
+unsigned: Callable[[Any], int] = cast(Any, np.uint64)
+
+
 def aligned(size: int, kind: Any) -> Array:
-    """Zeros that start on a cache line, so that no pack straddles two."""
-    cells = np.zeros(size + 8, kind)
+    """Zeros that start on a cache line, so that no vector straddles two."""
+    cells = np.zeros(size + VECTOR, kind)
     return cells[-cells.ctypes.data % 64 // 8 :][:size]
 
 
-class Pack(types.Type):  # type: ignore[misc]
-    def __init__(self, dtype: Any) -> None:
-        self.dtype = dtype
-        super().__init__(f"Pack({dtype})")
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any, size: int = VECTOR) -> None:
+        self.dtype, self.size = dtype, size
+        super().__init__(f"Vector({dtype}, {size})")
 
 
-@register_model(Pack)
-class _PackModel(models.PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, manager: Any, pack: Pack) -> None:
-        super().__init__(manager, pack, ir.VectorType(manager.lookup(pack.dtype).get_value_type(), PACK))
+@register_model(Vector)
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, vector: Vector) -> None:
+        element = manager.lookup(vector.dtype).get_value_type()
+        super().__init__(manager, vector, ir.VectorType(element, vector.size))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    """Where a pack starts, if the first two arguments are a contiguous array and a flat index."""
+def _cell(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """The address of a cell, if the first two arguments are a contiguous array and a flat index."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
-    cell = builder.gep(array.data, [context.cast(builder, args[1], signature.args[1], types.intp)])
-    return builder.bitcast(cell, context.get_value_type(Pack(signature.args[0].dtype)).as_pointer())
+    return builder.gep(array.data, [context.cast(builder, args[1], signature.args[1], types.intp)])
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Vector) -> Any:
+    pointer = context.get_value_type(vector).as_pointer()
+    return builder.bitcast(_cell(context, builder, signature, args), pointer)
 
 
 def _never_unroll(builder: Any) -> None:
@@ -52,92 +69,225 @@ def _never_unroll(builder: Any) -> None:
     call.attributes.add("convergent")
 
 
-def _splat(builder: Any, value: Any) -> Any:
-    pack = ir.Constant(ir.VectorType(value.type, PACK), None)
-    for lane in range(PACK):
-        pack = builder.insert_element(pack, value, cgutils.int32_t(lane))
-    return pack
+def _operands(context: Any, builder: Any, signature: Any, args: Any, like: Vector) -> list[Any]:
+    """The arguments as vectors: a number fills every element."""
+    return [
+        value if isinstance(kind, Vector) else _repeated(context, builder, value, kind, like)
+        for value, kind in zip(args, signature.args, strict=True)
+    ]
+
+
+def _repeated(context: Any, builder: Any, number: Any, kind: Any, like: Vector) -> Any:
+    empty, element = context.get_value_type(like)(None), context.cast(builder, number, kind, like.dtype)
+    first = builder.insert_element(empty, element, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, empty, ir.VectorType(cgutils.int32_t, like.size)(None))
+
+
+def _define(operators: list[Any], emit: Callable[..., Any], result: Any = None) -> None:
+    """Give vectors an operator. `emit(builder, whether they hold floats, left, right)` is its code."""
+
+    def typing(_: Any) -> Any:
+        def typer(left: Any, right: Any) -> Any:
+            return Vector(result or left.dtype, left.size) if isinstance(left, Vector) else None
+
+        return typer
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        left = signature.args[0]
+        return emit(builder, left.dtype == types.float64, *_operands(context, builder, signature, args, left))
+
+    for each in operators:
+        type_callable(each)(typing)
+        lower_builtin(each, Vector, Vector)(lower)
+        lower_builtin(each, Vector, types.Number)(lower)
+
+
+def _arithmetic(for_ints: str, for_floats: str = "") -> Callable[..., Any]:
+    return lambda builder, floats, *both: getattr(builder, for_floats if floats else for_ints)(*both)
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda builder, floats, *both: (builder.fcmp_ordered if floats else builder.icmp_signed)(
+        sign, *both
+    )
+
+
+_define([operator.add, operator.iadd], _arithmetic("add", "fadd"))
+_define([operator.sub, operator.isub], _arithmetic("sub", "fsub"))
+_define([operator.mul], _arithmetic("mul", "fmul"))
+_define([operator.and_, operator.iand], _arithmetic("and_"))
+_define([operator.or_, operator.ior], _arithmetic("or_"))
+_define([operator.xor], _arithmetic("xor"))
+_define([operator.rshift], _arithmetic("lshr"))
+_define([operator.lt], _comparison("<"), types.boolean)
+_define([operator.eq], _comparison("=="), types.boolean)
+
+
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    _never_unroll(builder)
+    return builder.load(_address(context, builder, signature, args, signature.return_type), align=8)
 
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
-    return Pack(array.dtype)(array, index), lambda c, b, s, args: b.load(_address(c, b, s, args), align=8)
+    return Vector(array.dtype)(array, index), _load
 
 
 @intrinsic
-def store(_: Any, array: Any, index: Any, pack: Any) -> Any:
+def load_two(_: Any, array: Any, index: Any) -> Any:
+    """Two vectors as one, for a loop that would otherwise be mostly overhead."""
+    return Vector(array.dtype, 2 * VECTOR)(array, index), _load
+
+
+@intrinsic
+def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         _never_unroll(builder)  # first: that also keeps LLVM from masking the store, which is slow on AMD
-        builder.store(args[2], _address(context, builder, signature, args), align=8)
+        builder.store(args[2], _address(context, builder, signature, args, vector), align=8)
 
-    return types.none(array, index, pack), emit
+    return types.none(array, index, vector), emit
+
+
+def _prefetch(locality: int) -> Callable[..., None]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_cell(context, builder, signature, args), cgutils.voidptr_t)
+        int32 = cgutils.int32_t
+        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
+        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(hint, [address, int32(0), int32(locality), int32(1)])  # 0 is to read, and 1 is data
+        _never_unroll(builder)
+
+    return emit
 
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address, int32 = (
-            builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t),
-            cgutils.int32_t,
-        )
-        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
-        hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, int32(0), int32(3), int32(1)])  # read, keep near, data
-        _never_unroll(builder)
-
-    return types.none(array, index), emit
+    return types.none(array, index), _prefetch(3)
 
 
 @intrinsic
-def splat(_: Any, array: Any, value: Any) -> Any:
-    """A pack of the array's type, with `value` in every lane."""
-    return Pack(array.dtype)(array, value), lambda c, b, s, args: _splat(
-        b, c.cast(b, args[1], value, array.dtype)
-    )
-
-
-def _binary(for_ints: str, for_floats: str = "") -> Any:
-    def typing(_: Any, left: Any, right: Any) -> Any:
-        name = for_floats if isinstance(left.dtype, types.Float) else for_ints
-        return left(left, right), lambda c, builder, s, args: getattr(builder, name)(*args)
-
-    typing.__name__ = typing.__qualname__ = for_ints
-    return intrinsic(typing)
-
-
-add, subtract, multiply = _binary("add", "fadd"), _binary("sub", "fsub"), _binary("mul", "fmul")
-both, shift_down = _binary("and_"), _binary("lshr")
+def prefetch_far(_: Any, array: Any, index: Any) -> Any:
+    """Into the second cache only, for more than the first would hold."""
+    return types.none(array, index), _prefetch(2)
 
 
 @intrinsic
-def if_less(_: Any, left: Any, right: Any, then: Any, otherwise: Any) -> Any:
+def fetch_add(_: Any, array: Any, index: Any, amount: Any) -> Any:
+    """Add to a cell that threads share, and return what it held."""
+
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.select(builder.icmp_signed("<", *args[:2]), *args[2:])
+        added = context.cast(builder, args[2], amount, array.dtype)
+        return builder.atomic_rmw("add", _cell(context, builder, signature, args), added, "monotonic")
 
-    return then(left, right, then, otherwise), emit
+    return array.dtype(array, index, amount), emit
 
 
 @intrinsic
-def any_equal(_: Any, left: Any, right: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        lanes = builder.bitcast(builder.icmp_signed("==", *args), ir.IntType(PACK))
-        return builder.icmp_unsigned("!=", lanes, lanes.type(0))
+def splat(_: Any, array: Any, number: Any) -> Any:
+    """A vector of the array's type, full of one number."""
 
-    return types.boolean(left, right), emit
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _repeated(context, builder, args[1], number, signature.return_type)
+
+    return Vector(array.dtype)(array, number), emit
+
+
+@intrinsic
+def positions_from(_: Any, first: Any) -> Any:
+    """The vector first, first + 1, ..."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        counting = context.get_value_type(signature.return_type)(list(range(VECTOR)))
+        return builder.add(counting, _repeated(context, builder, args[0], first, signature.return_type))
+
+    return Vector(types.int64)(first), emit
+
+
+@intrinsic
+def where(_: Any, condition: Any, then: Any, otherwise: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(*_operands(context, builder, signature, args, then))
+
+    return then(condition, then, otherwise), emit
+
+
+@intrinsic
+def true_bits(_: Any, condition: Any) -> Any:
+    """A comparison as a number, with a bit for each element. It is 0 if none is true."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.zext(builder.bitcast(args[0], ir.IntType(VECTOR)), ir.IntType(64))
+
+    return types.int64(condition), emit
+
+
+def _across(name: str) -> Callable[..., Any]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = ir.FunctionType(args[0].type.element, [args[0].type])
+        full_name = f"llvm.vector.reduce.{name}.v{signature.args[0].size}i64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, full_name), args)
+
+    return emit
+
+
+@intrinsic
+def smallest(_: Any, integers: Any) -> Any:
+    return types.int64(integers), _across("smin")
+
+
+@intrinsic
+def union(_: Any, integers: Any) -> Any:
+    """The bits that any element has."""
+    return types.int64(integers), _across("or")
+
+
+@intrinsic
+def bits_set(_: Any, integer: Any) -> Any:
+    return integer(integer), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def as_floats(_: Any, vector: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sitofp(args[0], context.get_value_type(signature.return_type))
+
+    return Vector(types.float64)(vector), emit
+
+
+def _on_floats(name: str) -> Callable[..., Any]:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vectors = _operands(context, builder, signature, args, signature.return_type)
+        kind = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
+        full_name = f"llvm.{name}.v{signature.return_type.size}f64"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, full_name), vectors)
+
+    return emit
+
+
+@intrinsic
+def fused(_: Any, left: Any, right: Any, plus: Any) -> Any:
+    """left × right + plus, rounded only once."""
+    return left(left, right, plus), _on_floats("fma")
+
+
+@intrinsic
+def multiply_add(_: Any, left: Any, right: Any, plus: Any) -> Any:
+    """left × right + plus, rounded once or twice, whichever this processor does faster."""
+    return left(left, right, plus), _on_floats("fmuladd")
+
+
+@intrinsic
+def nearest_whole(_: Any, vector: Any) -> Any:
+    return vector(vector), _on_floats("rint")
 
 
 @helper
 def add_row(total: Array, at: int, row: Array, start: int, times: float, width: int) -> None:
-    if times == 1:  # most rows; and without AVX-512, multiplying integers takes five instructions
-        for k in range(0, width, PACK):
-            store(total, at + k, add(load(total, at + k), load(row, start + k)))
-        return
-    factor = splat(total, times)
-    for k in range(0, width, PACK):
-        store(total, at + k, add(load(total, at + k), multiply(factor, load(row, start + k))))
+    for cell in range(0, width, VECTOR):
+        store(total, at + cell, load(total, at + cell) + load(row, start + cell) * times)
 
 
 @helper
-def fill_row(row: Array, start: int, width: int, value: float) -> None:
-    for k in range(0, width, PACK):
-        store(row, start + k, splat(row, value))
+def clear_row(row: Array, start: int, width: int) -> None:
+    for cell in range(0, width, VECTOR):
+        store(row, start + cell, splat(row, 0))

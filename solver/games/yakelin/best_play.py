@@ -9,7 +9,6 @@ from solver.model.game import title_of
 from solver.model.result import Result, Table, exactness, percent
 from solver.questions.mistakes import Mistakes, judge, mistakes_table
 from solver.questions.policy import Policy
-from solver.questions.solve import solve
 
 
 @dataclass(frozen=True)
@@ -48,5 +47,5 @@ class YakelinPlay(Result):
 
 def summary(policy: Policy, game: Yakelin, top: int) -> YakelinPlay:
     greedy = judge(policy, game.strategies["greedy"], top)
-    value = solve(game, **vars(policy.settings)).value
+    value = Number.exact(policy.engine.value())
     return YakelinPlay(game, value, value - greedy.gap, greedy)

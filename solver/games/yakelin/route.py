@@ -1,5 +1,6 @@
 """Which code answers each question about Yakelin. Kernels are imported only when they are to run."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -9,21 +10,18 @@ from solver.engine.costs import Costs
 from solver.engine.face import Engine
 from solver.engine.general import GeneralEngine
 from solver.engine.route import BuiltInRoute, Solved
-from solver.games.yakelin import formula, stats, strategies
-from solver.games.yakelin.best_play import summary
+from solver.games.yakelin import strategies
 from solver.games.yakelin.kernel import memory
-from solver.games.yakelin.kernel.lanes import Lane, first_lane, reachable
+from solver.games.yakelin.kernel.lanes import reachable, start_of
 from solver.games.yakelin.rules import Yakelin
-from solver.games.yakelin.states import state_counts
 from solver.model.derivation import Derivation
 from solver.model.game import title_of
 from solver.model.result import Result
 from solver.model.strategy import Strategy, unreduced
-from solver.questions.policy import Policy
 
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
-PASS_BYTES = 5_000_000_000  # sharing a pass among more caps than fit in this gains little
+PASS_BYTES = 2_500_000_000  # sharing a pass among more caps than fit in this gains little
 
 
 class YakelinRoute(BuiltInRoute[Yakelin]):
@@ -36,19 +34,22 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
             _refuse_slow(games[0], strategy, settings)
             return super().plan(games, strategy, settings)
 
-        def size(batch: list[int]) -> int:
-            members = [games[i] for i in batch]
-            return memory.sweep_bytes(_as_played(games[0], strategy), _lanes(members), strategy.optimal)
+        played = _as_played(games[0], strategy)
 
-        everyone = sorted(range(len(games)), key=lambda i: games[i].table)
-        room = min(settings.room, PASS_BYTES) if games[0].capped else settings.room
-        batches = [everyone] if size(everyone) <= room else []
-        for i in [] if batches else everyone:
-            if batches and size([*batches[-1], i]) <= room:
-                batches[-1].append(i)
-            else:
-                settings.require(size([i]), title_of(games[i]), memory.INSTEAD)
-                batches.append([i])
+        def size(batch: list[int]) -> int:
+            return memory.to_solve(reachable(played, (start_of(games[i]) for i in batch)), strategy.optimal)
+
+        waiting, batches = sorted(range(len(games)), key=lambda i: games[i].table), []
+        if size(waiting[-1:]) > settings.room:  # the largest table comes to every layer: refuse it first
+            settings.require(size(waiting[-1:]), title_of(games[waiting[-1]]), memory.INSTEAD)
+        room = min(settings.room, PASS_BYTES) if played.capped else settings.room
+        while waiting:
+            count = len(waiting)
+            if size(waiting) > room:
+                count = max(1, bisect_right(range(1, count), room, key=lambda k: size(waiting[:k])))
+                settings.require(size(waiting[:count]), title_of(games[waiting[0]]), memory.INSTEAD)
+            batches.append(waiting[:count])
+            del waiting[:count]
         return batches
 
     def solve(self, games: Sequence[Yakelin], strategy: Strategy, exact: bool, settings: Settings) -> Solved:
@@ -57,15 +58,18 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
         from solver.games.yakelin.kernel.sweep import Sweep
         from solver.games.yakelin.kernel.values import optimal_values, strategy_values
 
-        game, lanes = _as_played(games[0], strategy), _lanes(games)
-        sweep = Sweep(game, lanes, settings)
-        exact = exact or game.cards <= SMALL
-        values = optimal_values(sweep) if strategy.optimal else strategy_values(sweep, strategy, exact)
-        return Solved([values[lanes[-1].index(first_lane(g))] for g in games], True, "kernel", sweep.states)
+        starts = [start_of(game) for game in games]
+        sweep = Sweep(reachable(_as_played(games[0], strategy), starts), settings)
+        places = [sweep.lanes[-1].place(sweep.lanes[-1].lane(*start)) for start in starts]
+        if strategy.optimal:
+            values = optimal_values(sweep, places)
+        else:
+            values = strategy_values(sweep, places, strategy, exact or games[0].cards <= SMALL)
+        return Solved(values, True, "kernel", sweep.states)
 
     def positions(self, game: Yakelin, settings: Settings) -> int:
         memory.refuse_huge(game, settings)
-        return memory.states(game, _lanes([game]))
+        return memory.states(reachable(game, [start_of(game)]))
 
     def engine(self, game: Yakelin, strategy: Strategy, settings: Settings) -> GeneralEngine:
         if not strategy.optimal:
@@ -77,6 +81,8 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
         return GeneralEngine(game, strategy, settings, Lookahead(game, settings))
 
     def stats(self, game: Yakelin, strategy: Strategy, settings: Settings) -> Result:
+        from solver.games.yakelin import stats
+
         if game.cards <= TINY or not _has_kernel(strategy):
             return stats.by_engine(self.engine(game, strategy, settings), game)
         from solver.games.yakelin.kernel import reach
@@ -88,17 +94,26 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
         if game.cards <= TINY or not _has_kernel(strategy):
             return super().costs(best, game, strategy, top)
         from solver.games.yakelin.kernel import reach
+        from solver.games.yakelin.kernel.lookahead import Lookahead
 
-        return reach.costs(game, strategy, top, best.settings)
+        assert isinstance(best, GeneralEngine) and isinstance(best.kernel, Lookahead)
+        return reach.costs(best.kernel, strategy, top)
 
     def best_play(self, best: Engine, game: Yakelin, top: int) -> Result:
+        from solver.games.yakelin.best_play import summary
+        from solver.questions.policy import Policy
+
         return summary(Policy._of(best), game, top)
 
     def states(self, game: Yakelin) -> Result:
+        from solver.games.yakelin.states import state_counts
+
         return state_counts(game)
 
     def formula(self, game: Yakelin, strategy: Strategy, variable: str, settings: Settings) -> Derivation:
-        return formula.in_either(game, variable)
+        from solver.games.yakelin.formula import in_either
+
+        return in_either(game, variable)
 
 
 def _has_kernel(strategy: Strategy) -> bool:
@@ -111,15 +126,11 @@ def _as_played(game: Yakelin, strategy: Strategy) -> Yakelin:
     return game if strategy.optimal else replace(game, guess_seen=False)
 
 
-def _lanes(games: Sequence[Yakelin]) -> list[list[Lane]]:
-    return reachable(games[0], games[0].cards, map(first_lane, games))
-
-
 def _refuse_slow(game: Yakelin, strategy: Strategy, settings: Settings) -> None:
     """Refuse at once a strategy in Python that would surely reach the engine's limit."""
     memory.refuse_huge(game, settings)
-    lanes = _lanes([game])
-    decks = memory.real_decks(game, lanes) if strategy.key is unreduced else memory.states(game, lanes) // 4
+    lanes = reachable(game, [start_of(game)])
+    decks = memory.real_decks(lanes) if strategy.key is unreduced else memory.states(lanes) // 4
     if decks > settings.max_states:
         raise TooLargeError(
             f"strategy {strategy.name} is a Python call a position, and {title_of(game)} has more than "

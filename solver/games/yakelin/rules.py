@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from solver.base.errors import HistoryError, RulesError, one_of, whole_number
+from solver.games.yakelin.positions import Position as Position
+from solver.games.yakelin.strategies import STRATEGIES
 from solver.model.built_in import BuiltIn
 from solver.model.cards import Card, listable, read_card, suit_name, words
 from solver.model.game import rule
@@ -15,15 +17,6 @@ from solver.model.steps import Decision, Draw, End, Step
 from solver.model.strategy import Strategy
 
 PICTURES = range(11, 14)
-
-
-class Position(NamedTuple):
-    """What the player knows. `phase` is guess, turn (a card is about to be turned) or win."""
-
-    phase: str
-    unseen: frozenset[Card]
-    table: int  # cards face down on the table
-    last: Card | None  # the latest guess
 
 
 @dataclass(frozen=True)
@@ -46,7 +39,8 @@ class Yakelin(BuiltIn):
             object.__setattr__(self, name, whole_number(name.replace("_", "-"), getattr(self, name), least))
         if self.table == Yakelin.table and self.table > self.cards:
             raise RulesError(
-                f"--table must be from 1 to {self.cards} on this deck, and its default is {self.table}"
+                f"--table must be from 1 to {self.cards} on this deck, and its default is {self.table}",
+                rules=("table",),
             )
         object.__setattr__(self, "table", whole_number("table", self.table, 1, self.cards))
         for name in ("allow_repeat", "capped", "guess_seen"):
@@ -63,8 +57,6 @@ class Yakelin(BuiltIn):
 
     @property
     def strategies(self) -> dict[str, Strategy]:
-        from solver.games.yakelin.strategies import STRATEGIES
-
         return STRATEGIES
 
     def explain(self) -> list[str]:
@@ -106,8 +98,9 @@ class Yakelin(BuiltIn):
     def _turn(self, at: Position, card: Card) -> Position:
         """The position after this card is turned."""
         assert at.last
-        reward = self.suit_reward * (card.suit == at.last.suit)
-        reward += self.rank_reward * (card.rank == at.last.rank)
+        reward = self.suit_reward if card.suit == at.last.suit else 0
+        if card.rank == at.last.rank:
+            reward += self.rank_reward
         table = self._table_after(at.table, len(at.unseen), reward)
         return Position("win" if card == at.last else "guess", at.unseen - {card}, table, at.last)
 
@@ -125,7 +118,17 @@ class Yakelin(BuiltIn):
         seen = self.deck - at.unseen
         word, cards = ("seen", seen) if len(seen) <= len(at.unseen) else ("unseen", at.unseen)
         listed = " ".join(map(str, sorted(cards))) or "nothing"
-        return f"{at.table} on the table, {f'last guess {at.last}, ' if at.last else ''}{listed} {word}"
+        last = f"last guess {at.last}, " if at.last else ""
+        return f"{at.table} on the table, {last}{listed} {word}"
+
+    def outcome_of(self, at: Position, move: str, card: str) -> str:
+        """What turning this card does for that guess."""
+        guess, turned = self.card(move), self.card(card)
+        if guess == turned:
+            return "right"
+        if guess.suit == turned.suit:
+            return "right suit"
+        return "right rank" if guess.rank == turned.rank else "wrong"
 
     def read(self, word: str) -> str:
         return str(self.card(word))
@@ -167,7 +170,8 @@ class Yakelin(BuiltIn):
         rank, suit = read_card(word, self.ranks)
         if suit is None or not 1 <= suit <= self.suits:
             suits = ", ".join(suit_name(suit) for suit in range(1, min(self.suits, 6) + 1))
-            raise HistoryError(f"{word} needs one of the deck's suits: {suits}{', ...' * (self.suits > 6)}")
+            more = ", ..." if self.suits > 6 else ""
+            raise HistoryError(f"{word} needs one of the deck's suits: {suits}{more}")
         return Card(rank, suit)
 
 

@@ -3,24 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from solver.base.number import Number
 from solver.engine.general import GeneralEngine
+from solver.games.yakelin.kernel.tally import Tally
 from solver.games.yakelin.rules import PICTURES, Yakelin
 from solver.model.result import Result, Table, exactness, percent, tie_note, to_json
 from solver.model.strategy import unreduced
-
-
-class Tally(NamedTuple):
-    """The chance of each thing at one turn. With no legal guess, its card is never turned."""
-
-    win: Number
-    empty_table: Number
-    no_legal_guess: Number
-    turned: Number
-    suit_hit: Number
-    rank_hit: Number
 
 
 @dataclass(frozen=True)

@@ -12,19 +12,21 @@ from solver.base import cache
 from solver.base.errors import HistoryError
 from solver.base.settings import Settings
 from solver.games.yakelin.kernel import memory
-from solver.games.yakelin.kernel.backward import Rows
 from solver.games.yakelin.kernel.decks import Layer
-from solver.games.yakelin.kernel.lanes import Lane, lane_of, padded, reachable
+from solver.games.yakelin.kernel.lanes import NO_CAP, Lane, reachable
+from solver.games.yakelin.kernel.rows import Rows
+from solver.games.yakelin.kernel.store import OVERRUN
 from solver.games.yakelin.kernel.sweep import Sweep
-from solver.games.yakelin.rules import Position, Yakelin
+from solver.games.yakelin.kernel.values import solve_decks
+from solver.games.yakelin.positions import Position
+from solver.games.yakelin.rules import Yakelin
 from solver.model.cards import Card
 from solver.model.game import title_of
 from solver.native.compiled import Array
 
 SPACING = 5  # cards between the layers that are kept
 NEAR_THE_END = 14  # with no more unseen cards than this, looking to the end is quick
-KEPT_BYTES = 2.0  # a state: every fifth layer, less its repeated rows
-PARTS = {"keys": np.int64, "first": np.int64, "row": np.uint32, "cells": np.int64}
+PARTS = {"keys": np.int64, "index": np.uint32, "label": np.uint16, "cells": np.int64}
 
 
 @dataclass
@@ -38,9 +40,9 @@ class Lookahead:
     def __post_init__(self) -> None:
         game = self.game
         memory.refuse_huge(game, self.settings)
-        self.cap = game.table * game.capped
+        self.cap = game.table if game.capped else NO_CAP
         tables = range(1, (self.cap or game.cards) + 1)  # so that one solve serves every starting table
-        self.lanes = reachable(game, game.cards, [lane_of(game, game.cards, t, self.cap) for t in tables])
+        self.lanes = reachable(game, [Lane(self.cap, table) for table in tables])
 
     def covers(self, at: Position) -> bool:
         if at.phase != "turn":
@@ -48,7 +50,7 @@ class Lookahead:
         # The kernel checks no bounds.
         n, nameable = len(at.unseen), self.game.deck if self.game.guess_seen else at.unseen
         in_deck = at.unseen <= self.game.deck and at.last in nameable
-        if not (in_deck and lane_of(self.game, n, at.table, self.cap) in self.lanes[n]):
+        if not (in_deck and self.lanes[n].lane(self.cap, at.table) in self.lanes[n]):
             raise HistoryError(f"that is not a position of {title_of(self.game)}")
         return True
 
@@ -59,24 +61,39 @@ class Lookahead:
         found = {at: value for unseen, group in by_deck.items() for at, value in self._deck(unseen, group)}
         return [found[at] for at in states]
 
+    def keep(self, n: int, layer: Layer, rows: Rows) -> None:
+        """Keep a layer of a sweep over `lanes`, if it is one of those that are looked ahead to."""
+        if n % SPACING or n == self.game.cards or n + SPACING <= NEAR_THE_END:
+            return
+        by_key, used = layer.keys.argsort(), rows.claimed[0] + OVERRUN
+        parts = (
+            layer.keys[by_key],
+            rows.of_deck[by_key].ravel(),
+            rows.label[:used],
+            rows.cells[: used * rows.width],
+        )
+        if self.settings.cache:
+            cache.store(self._question(n), dict(zip(PARTS, parts, strict=True)))
+        self.kept[n] = dict(zip(PARTS, map(np.copy, parts), strict=True))
+
     def _deck(self, unseen: frozenset[Card], states: list[Position]) -> list[tuple[Position, Fraction]]:
-        game, n = self.game, len(unseen)
-        asked = [lane_of(game, n, at.table, self.cap) for at in states]
+        n, columns = len(unseen), [0] * max(self.game.suits, self.game.ranks)
+        for column, suit in map(self._cell, unseen):
+            columns[column] |= 1 << suit
         bottom = 0 if n <= NEAR_THE_END else (n - 1) // SPACING * SPACING
-        kept = self._kept(bottom) if bottom else None
-        lanes: list[list[Lane]] = reachable(game, n, asked)
-        lanes[bottom], columns = self.lanes[bottom], [0] * max(game.suits, game.ranks)
-        for column, row in map(self._cell, unseen):
-            columns[column] |= 1 << row
-        sweep = Sweep(game, lanes, self.settings, columns, bottom)
-        *_, (_, rows) = sweep.best(_rows_for(sweep, kept) if kept else None)
-        found = []
-        for at, lane in zip(states, asked, strict=True):
+        sweep = Sweep(self.lanes[: n + 1], self.settings, columns, bottom)
+        below = _rows_for(sweep, self._kept(bottom)) if self.lanes[bottom] else None
+        for _ in sweep.backward(solve_decks, exact=True, below=below):
+            pass
+        found, slots = [], sweep.slots(n, 0)
+        for at in states:
             assert at.last
-            column, row = self._cell(at.last)
-            kind = sweep.shape.kind_under[sweep.top_order, columns[column]]
-            offset = sweep.shape.offset[kind, sweep.shape.suit_under[sweep.top_order, row]]
-            deals = sweep.deals(rows, sweep.layers[n].place[0, kind] + offset, lanes[n].index(lane))
+            column, suit = self._cell(at.last)
+            order = sweep.top_order
+            slot = slots.index(
+                (sweep.shape.kind_under[order, columns[column]], sweep.shape.suit_under[order, suit])
+            )
+            deals = sweep.deals(slot, self.lanes[n].place(self.lanes[n].lane(self.cap, at.table)))
             found.append((at, Fraction(deals, math.factorial(n))))
         return found
 
@@ -95,29 +112,16 @@ class Lookahead:
         return self.kept[n]
 
     def _solve(self) -> None:
-        game, lanes = self.game, self.lanes
-        size = memory.sweep_bytes(game, lanes, True) + int(KEPT_BYTES * memory.states(game, lanes))
-        self.settings.require(size, title_of(game), memory.INSTEAD)
-        sweep = Sweep(game, lanes, self.settings)
-        for n, rows in sweep.best():
-            if n % SPACING == 0 and n < game.cards and n + SPACING > NEAR_THE_END:
-                self.kept[n] = _compacted(sweep.layers[n], rows)
-                if self.settings.cache:
-                    cache.store(self._question(n), self.kept[n])
-
-
-def _compacted(layer: Layer, rows: Rows) -> dict[str, Array]:
-    """A layer's rows without the gaps that shared rows leave, and its decks in the order of their keys."""
-    used, order = np.zeros(len(rows.row), np.bool_), layer.keys.argsort()
-    used[rows.row] = True
-    cells = rows.cells[: len(used) * rows.width].reshape(len(used), rows.width)[used]
-    row = (used.cumsum() - 1).astype(np.uint32)[rows.row]
-    return {"keys": layer.keys[order], "first": layer.first[order], "row": row, "cells": cells.ravel()}
+        self.settings.require(memory.to_keep(self.lanes, SPACING), title_of(self.game), memory.INSTEAD)
+        sweep = Sweep(self.lanes, self.settings)
+        for n, rows, _ in sweep.backward(solve_decks, exact=True):
+            self.keep(n, sweep.layers[n], rows)
+            del sweep.layers[n - 1]
 
 
 def _rows_for(sweep: Sweep, kept: dict[str, Array]) -> Rows:
     """The kept rows, as seen from the sweep's own lowest layer."""
-    layer, lanes = sweep.layers[sweep.bottom], padded(sweep.lanes[sweep.bottom])
-    moved = kept["first"][np.searchsorted(kept["keys"], layer.keys)] - layer.first[:-1]
-    slots = np.arange(len(layer.child)) + moved.repeat(np.diff(layer.first))
-    return Rows(kept["cells"], kept["row"][slots], lanes, lanes * sweep.limbs(sweep.bottom))
+    decks = np.searchsorted(kept["keys"], sweep.layers[sweep.bottom].keys)
+    index = kept["index"].reshape(len(kept["keys"]), -1)[decks]
+    width = sweep.width(sweep.bottom + 1, exact=True)
+    return Rows(kept["cells"], width, index, kept["label"], np.zeros(1, np.int64))

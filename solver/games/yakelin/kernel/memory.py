@@ -1,4 +1,8 @@
-"""How much memory a Yakelin sweep takes, worked out before anything is allocated."""
+"""How much memory a Yakelin sweep takes, worked out before anything is allocated.
+
+Decks and slots are counted exactly. How many rows a deck keeps is known only once it is solved, so those
+figures are means, measured on decks of 2 to 6 suits.
+"""
 
 import math
 from collections.abc import Sequence
@@ -6,54 +10,137 @@ from functools import lru_cache
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import Settings
+from solver.games.yakelin import strategies
 from solver.games.yakelin.burnside import decks_by_layer, slots_by_layer
-from solver.games.yakelin.kernel.lanes import Lane, padded
+from solver.games.yakelin.kernel.lanes import Lanes
 from solver.games.yakelin.rules import Yakelin
 from solver.model.game import title_of
+from solver.model.strategy import Strategy
 from solver.native.limbs import limb_bits, limbs_for
 
 INSTEAD = "fewer --suits or --ranks, or simulate"
-MOST_CARDS, MOST_SIDE = 1000, 8  # a column is a byte
+MOST_CARDS, MOST_SIDE = 1000, 8  # a kind is a byte
+NARROW = 0.25  # a layer with this share of the widest one's decks is cheap to keep
+RANKING_BYTES = 130  # a deck
+CELL = 8  # bytes
 
 
 def refuse_huge(game: Yakelin, settings: Settings) -> None:
     """Refuse by a cheap lower bound, so that no huge deck is even counted."""
-    rows, columns = (min(side, 4 * MOST_CARDS) for side in sorted((game.suits, game.ranks)))
-    rows = min(rows, 12)
-    decks = math.comb(columns + 2**rows - 1, columns) // math.factorial(rows)
-    settings.require(decks * (3 * 2**rows + 16), title_of(game), INSTEAD, at_least=True)
-    if game.cards > MOST_CARDS or rows > MOST_SIDE:
+    suits, ranks = (min(side, 4 * MOST_CARDS) for side in sorted((game.suits, game.ranks)))
+    suits = min(suits, 12)
+    decks = math.comb(ranks + 2**suits - 1, ranks) // math.factorial(suits)
+    settings.require(decks * _deck_bytes(suits), title_of(game), INSTEAD, at_least=True)
+    if game.cards > MOST_CARDS or suits > MOST_SIDE:
         limit = f"{MOST_CARDS:,} cards, with at most {MOST_SIDE} suits or at most {MOST_SIDE} ranks"
         raise TooLargeError(f"{title_of(game)} is past the solver's limit of {limit}; try {INSTEAD}")
 
 
-def states(game: Yakelin, lanes: Sequence[Sequence[Lane]]) -> int:
-    _, slots = _sizes(game.suits, game.ranks, game.guess_seen)
+def states(lanes: Sequence[Lanes]) -> int:
+    _, slots = _sizes(lanes[0].game)
     return sum(count * len(layer) for count, layer in zip(slots, lanes, strict=True))
 
 
-def real_decks(game: Yakelin, lanes: Sequence[Sequence[Lane]]) -> int:
+def real_decks(lanes: Sequence[Lanes]) -> int:
     """The sets of unseen cards that a game can come to, with no renaming."""
-    return sum(math.comb(game.cards, n) for n, layer in enumerate(lanes) if layer)
+    return sum(math.comb(layer.game.cards, layer.unseen) for layer in lanes if layer)
 
 
-def sweep_bytes(game: Yakelin, lanes: Sequence[Sequence[Lane]], optimal: bool) -> int:
-    """Every layer's decks and links, and the two buffers of rows that take turns."""
-    decks, slots = _sizes(game.suits, game.ranks, game.guess_seen)
-    bits, kinds = limb_bits(game.cards), 1 << min(game.suits, game.ranks)
-    limbs = [limbs_for(deals, bits) if optimal else 1 for deals in _factorials(game.cards)]
-    rows = [
-        count * (8 * padded(layer) * size + 4) for count, layer, size in zip(slots, lanes, limbs, strict=True)
+def most_slots(game: Yakelin) -> int:
+    """In one deck."""
+    suits, ranks = sorted((game.suits, game.ranks))
+    slots = sorted(suits if game.guess_seen else kind.bit_count() for kind in range(1 << suits))
+    return sum(slots[-ranks:])
+
+
+def rows_of(game: Yakelin, decks: int, slots: int, optimal: bool) -> float:
+    """In a layer of the backward sweep."""
+    if not optimal:
+        return slots
+    if game.allow_repeat:
+        return decks
+    suits = min(game.suits, game.ranks)
+    return min(slots, decks * (2.4 * suits - 3.1 if suits > 2 else suits))
+
+
+def guesses_made(slots: int, strategy: Strategy) -> float:
+    """The rows in a layer of the forward sweep."""
+    return slots if strategy.choose is strategies.random else 0.5 * slots
+
+
+def to_solve(lanes: Sequence[Lanes], optimal: bool) -> int:
+    """Optimal play drops the layers below as it goes, so at the widest it holds little over half."""
+    return int(_listing(lanes) * (0.6 if optimal else 1) + _two_layers(_backward(lanes, optimal)))
+
+
+def to_keep(lanes: Sequence[Lanes], spacing: int) -> int:
+    """To solve optimal play and keep every so many layers."""
+    rows = _backward(lanes, optimal=True)
+    return int(0.3 * _listing(lanes) + _two_layers(rows) + sum(rows[::spacing]))
+
+
+def to_follow(lanes: Sequence[Lanes], strategy: Strategy) -> int:
+    if not strategy.optimal:
+        return int(_listing(lanes) + _two_layers(_forward(lanes, strategy)))
+    decks, _ = _sizes(lanes[0].game)
+    rankings = RANKING_BYTES * sum(count for count, layer in zip(decks, lanes, strict=True) if layer)
+    rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
+    return int(_listing(lanes) + rows + rankings)
+
+
+def to_judge(lanes: Sequence[Lanes], strategy: Strategy) -> int:
+    _, slots = _sizes(lanes[0].game)
+    share = 1 if strategy.choose is strategies.random else 0.3  # of slots, those with a row of losses
+    losses = sum(count * (4 + share * CELL * layer.stride) for count, layer in zip(slots, lanes, strict=True))
+    rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
+    return int(_listing(lanes) + rows + losses)
+
+
+def _deck_bytes(suits: int) -> int:
+    return (2 << suits) + 16
+
+
+def _listing(lanes: Sequence[Lanes]) -> int:
+    """The decks and links of every layer that the game can come to."""
+    game = lanes[0].game
+    each = _deck_bytes(min(game.suits, game.ranks))
+    return sum(
+        each * decks + 6 * slots for decks, slots, layer in zip(*_sizes(game), lanes, strict=True) if layer
+    )
+
+
+def _backward(lanes: Sequence[Lanes], optimal: bool) -> list[float]:
+    """The bytes of each layer's rows, which are laid out for the layer above."""
+    game, sizes = lanes[0].game, []
+    limbs = _limbs(game.cards)
+    for decks, slots, layer, above in zip(*_sizes(game), lanes, lanes[1:], strict=False):
+        width = above.stride * (limbs[above.unseen] if optimal else 1)
+        sizes.append(rows_of(game, decks, slots, optimal) * CELL * width + 32 * decks if layer else 0)
+    return sizes
+
+
+def _forward(lanes: Sequence[Lanes], strategy: Strategy) -> list[float]:
+    _, slots = _sizes(lanes[0].game)
+    layers = zip(slots, lanes, strict=True)
+    return [
+        guesses_made(count, strategy) * CELL * layer.forward_width + 10 * count for count, layer in layers
     ]
-    listing = 8 * max(slots) + (16 + 3 * kinds) * max(decks)
-    return sum(decks) * (3 * kinds + 16) + sum(slots) * 6 + max(listing, max(rows[::2]) + max(rows[1::2]))
+
+
+def _two_layers(sizes: Sequence[float]) -> float:
+    return max(sizes[::2]) + max(sizes[1::2], default=0)
+
+
+def _sizes(game: Yakelin) -> tuple[list[int], list[int]]:
+    """The decks and the slots of each layer."""
+    return _counted(game.suits, game.ranks, game.guess_seen)
 
 
 @lru_cache(8)
-def _sizes(suits: int, ranks: int, guess_seen: bool) -> tuple[list[int], list[int]]:
+def _counted(suits: int, ranks: int, guess_seen: bool) -> tuple[list[int], list[int]]:
     return decks_by_layer(suits, ranks), slots_by_layer(suits, ranks, guess_seen)
 
 
 @lru_cache(8)
-def _factorials(most: int) -> list[int]:
-    return [math.factorial(n) for n in range(most + 1)]
+def _limbs(cards: int) -> list[int]:
+    return [limbs_for(math.factorial(n), limb_bits(cards)) for n in range(cards + 1)]

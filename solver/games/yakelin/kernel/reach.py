@@ -2,133 +2,218 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.costs import Costly, Costs
-from solver.games.yakelin.kernel import memory
-from solver.games.yakelin.kernel.forward import RANK_HITS, SUIT_HITS, TURNED, Flow, spread
-from solver.games.yakelin.kernel.lanes import first_lane, padded, reachable
-from solver.games.yakelin.kernel.records import Losses, Rankings, find_losses, rank_guesses, rankings_of
-from solver.games.yakelin.kernel.sweep import Sweep, Values
-from solver.games.yakelin.kernel.turns import new_deck
-from solver.games.yakelin.rules import Position, Yakelin
-from solver.games.yakelin.stats import Tally
+from solver.games.yakelin.kernel import losses, memory, rankings
+from solver.games.yakelin.kernel.forward import COST, COSTLY, NO_GUESS, WIN, Costliest, Flow, Notes, follow
+from solver.games.yakelin.kernel.guesses import Step, Work
+from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes, reachable, start_of
+from solver.games.yakelin.kernel.lookahead import Lookahead
+from solver.games.yakelin.kernel.losses import Losses
+from solver.games.yakelin.kernel.lottery import new_lottery
+from solver.games.yakelin.kernel.parents import new_parents, parents_of
+from solver.games.yakelin.kernel.rankings import Rankings
+from solver.games.yakelin.kernel.rows import USUAL, Rows
+from solver.games.yakelin.kernel.slots import MISS, RANK, SUIT, new_slots
+from solver.games.yakelin.kernel.store import Store
+from solver.games.yakelin.kernel.sweep import Sweep, player_for
+from solver.games.yakelin.kernel.tally import Tally
+from solver.games.yakelin.kernel.terms import STRIP, new_terms
+from solver.games.yakelin.positions import Position
+from solver.games.yakelin.rules import Yakelin
 from solver.model.cards import Card
 from solver.model.game import title_of
 from solver.model.strategy import Strategy
 from solver.native.compiled import Array
+from solver.native.limbs import VECTOR
+from solver.native.simd import aligned
+from solver.native.walk import Walk
 
-UNRANKED = Rankings(np.zeros((0, 0), np.uint16), np.zeros(0, np.int64), np.zeros(0, np.uint8))
-RANKING_BYTES = 1.0  # a state, with the layer being compressed
+Entry = tuple[float, float, int, int]  # a costly state: (cost, reach, slot, place)
+UNRANKED = Rankings(np.zeros(0, np.int64), np.zeros(0, np.uint16))
+NO_PARENTS = new_parents(0, 0)
+NO_ROWS = Rows(np.zeros(0), 0, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint16), np.zeros(1, np.int64))
+UNJUDGED = Losses(np.zeros(0, np.int32), np.zeros((0, 0)))
 
 
-def whole_game(game: Yakelin, settings: Settings, optimal: bool, state_bytes: float) -> Sweep:
-    """A sweep from the game's start, if it fits with `state_bytes` kept of every state."""
+def whole_game(game: Yakelin, strategy: Strategy, settings: Settings) -> Sweep:
+    """A sweep from the game's start, if there is room to follow a strategy through it."""
     memory.refuse_huge(game, settings)
-    lanes = reachable(game, game.cards, [first_lane(game)])
-    size = memory.sweep_bytes(game, lanes, optimal) + int(state_bytes * memory.states(game, lanes))
-    settings.require(size, title_of(game), memory.INSTEAD)
-    return Sweep(game, lanes, settings)
+    lanes = reachable(game, [start_of(game)])
+    settings.require(memory.to_follow(lanes, strategy), title_of(game), memory.INSTEAD)
+    return Sweep(lanes, settings)
 
 
-def rankings(sweep: Sweep) -> dict[int, Rankings]:
-    """The order of the guesses in every state."""
-    beaten: dict[int, Array] = {}
-
-    def kernel_for(n: int) -> Values:
-        beaten[n] = np.zeros((len(sweep.layers[n].child), len(sweep.lanes[n])), np.uint8)
-        return partial(rank_guesses, beaten[n])
-
-    return {n: rankings_of(sweep.layers[n], beaten.pop(n)) for n, _ in sweep.best(None, kernel_for)}
+def rank_guesses(sweep: Sweep, store: Store | None = None) -> dict[int, Rankings]:
+    """The order of the good guesses in every state."""
+    layers = sweep.backward(lambda n, *chunk: rankings.rank_decks(*chunk), exact=True, store=store)
+    return {layer.unseen: rankings.joined(layer.results) for layer in layers}
 
 
 def tallies(game: Yakelin, strategy: Strategy, settings: Settings) -> list[Tally]:
     """What happens at each turn, from the first."""
-    sweep = whole_game(game, settings, strategy.optimal, RANKING_BYTES * strategy.optimal)
-    found, roundings = [], _roundings(sweep)
-    for _, _, tally in _forward(sweep, strategy, rankings(sweep) if strategy.optimal else {}):
-        if sweep.transposed:
-            tally[SUIT_HITS], tally[RANK_HITS] = tally[RANK_HITS], tally[SUIT_HITS]
-        found.append(Tally(*(Number.rounded(total, roundings) for total in tally)))
-    return found
+    sweep = whole_game(game, strategy, settings)
+    store = sweep.store(exact=True) if strategy.optimal else Store()
+    forward = Forward(sweep, strategy, store, ranked=rank_guesses(sweep, store) if strategy.optimal else {})
+    return [_tally(sweep, n, tally) for n, tally, _ in forward.layers()]
 
 
-def costs(game: Yakelin, strategy: Strategy, top: int, settings: Settings) -> Costs:
-    sweep, losses = whole_game(game, settings, True, 8), {}
+def _tally(sweep: Sweep, n: int, tally: Array) -> Tally:
+    is_empty = np.array(sweep.lanes[n].places_in(sweep.lanes[n - 1])) == NOWHERE
+    emptied = [
+        tally[outcome, np.flatnonzero(is_empty[shift:])] for outcome, shift in enumerate(sweep.shifts(n))
+    ]
+    suit, rank = (RANK, SUIT) if sweep.transposed else (SUIT, RANK)
+    parts = tally[WIN], np.concatenate(emptied), tally[NO_GUESS], _turned(tally), tally[suit], tally[rank]
+    return Tally(*(Number.rounded(math.fsum(part), _roundings(sweep)) for part in parts))
 
-    def kernel_for(n: int) -> Values:
-        losses[n] = np.zeros((len(sweep.layers[n].child), len(sweep.lanes[n])))
-        unit = [(1 << sweep.bits * limb) / math.factorial(n) for limb in range(sweep.limbs(n))]
-        return partial(find_losses, Losses(sweep.turn(n, strategy), np.array(unit), losses[n]))
 
-    all(sweep.best(None, kernel_for))
+def costs(best: Lookahead, strategy: Strategy, top: int) -> Costs:
+    """Also leaves `best` the layers that are cheap to keep, as the costliest mistakes are mostly there."""
+    game, settings = best.game, best.settings
+    settings.require(memory.to_judge(best.lanes, strategy), title_of(game), memory.INSTEAD)
+    sweep = Sweep(best.lanes, settings)
+    store, player, lost = sweep.store(exact=True), player_for(game, strategy), {}
+    widest = max(len(layer.keys) for layer in sweep.layers.values())
+
+    def find_losses(n: int, step: Step, work: Work, start: int, stop: int) -> Losses:
+        unit = np.array([(1 << sweep.bits * limb) / math.factorial(n) for limb in range(sweep.limbs(n))])
+        return losses.find_losses(player, unit, step, work, start, stop)
+
+    for n, rows, parts in sweep.backward(find_losses, exact=True, store=store):
+        lost[n] = losses.joined(parts)
+        parts.clear()
+        if len(sweep.layers[n].keys) <= memory.NARROW * widest:
+            best.keep(n, sweep.layers[n], rows)
+
     rounded, found = partial(Number.rounded, roundings=2 * _roundings(sweep)), Costs()
-    for n, padded_reach, tally in _forward(sweep, strategy, {}):
-        cost = losses.pop(n)
-        reach = padded_reach[:, : cost.shape[1]]
-        found.decisions += rounded(tally[TURNED])
-        found.costly_decisions += rounded(_total(reach * (cost > 0)))
-        cost *= reach
-        found.by_turned[game.cards - n] = rounded(_total(cost))
-        for slot, lane in zip(
-            *np.unravel_index(found.contenders(cost.ravel(), top), cost.shape), strict=True
-        ):
-            at = _position(sweep, n, int(slot), int(lane))
-            found.costliest.append(Costly(at, rounded(reach[slot, lane]), rounded(cost[slot, lane])))
+    for n, tally, costliest in Forward(sweep, strategy, store, lost=lost, top=top).layers():
+        found.decisions += rounded(math.fsum(_turned(tally)))
+        found.costly_decisions += rounded(math.fsum(tally[COSTLY]))
+        found.by_turned[game.cards - n] = rounded(math.fsum(tally[COST]))
+        for cost, reach, slot, place in costliest:
+            found.costliest.append(Costly(_position(sweep, n, slot, place), rounded(reach), rounded(cost)))
     return found
 
 
-def _forward(
-    sweep: Sweep, strategy: Strategy, ranked: dict[int, Rankings]
-) -> Iterator[tuple[int, Array, list[float]]]:
-    """Each layer's reach and tallies, downwards."""
-    walk, most = sweep.walk("Following the play"), sweep.most_guesses
-    reach = np.zeros((len(sweep.layers[sweep.top].child), padded(sweep.lanes[sweep.top])))
-    reach[0, 0] = 1
+class Followed(NamedTuple):
+    """One layer of a forward sweep."""
 
-    def chunk(flow: Flow, start: int, stop: int) -> Array:
-        made, sent = np.zeros((most, flow.reach.shape[1])), np.zeros((3 * most, flow.below.shape[1]))
-        spread(flow, new_deck(sweep.shape, most), made, sent, tally := np.zeros(6), start, stop)
-        return tally
+    unseen: int
+    tally: Array  # [what, place]
+    costliest: list[Entry]  # those that enter the top
 
-    for n in range(sweep.top, 0, -1):
-        if not sweep.lanes[n]:
-            return
-        below = np.zeros((len(sweep.layers[n - 1].child), padded(sweep.lanes[n - 1])))
-        flow = Flow(sweep.turn(n, strategy), ranked.pop(n, UNRANKED), n, sweep.lanes_below(n), reach, below)
-        tallies = walk.run(
-            partial(chunk, flow), len(sweep.layers[n].keys), sweep.cost(n, reach.shape[1]), True
+
+@dataclass
+class Forward:
+    sweep: Sweep
+    strategy: Strategy
+    store: Store
+    ranked: dict[int, Rankings] = field(default_factory=dict)
+    lost: dict[int, Losses] = field(default_factory=dict)
+    top: int = 0
+
+    def layers(self) -> Iterator[Followed]:
+        sweep, top_costs = self.sweep, [0.0] * self.top
+        walk, player = sweep.walk("Following the play", exact=False), player_for(sweep.game, self.strategy)
+        game, lanes = sweep.game, sweep.lanes[sweep.top]
+        first_place = lanes.place(lanes.lane(*start_of(game)))
+        above = None
+        for n in reversed(sweep.solved):
+            lanes, layer = sweep.lanes[n], sweep.layers[n]
+            flow = Flow(
+                shape=sweep.shape,
+                layer=layer,
+                unseen=n,
+                player=player,
+                rankings=self.ranked.pop(n, UNRANKED),
+                losses=self.lost.pop(n, UNJUDGED),
+                parents=parents_of(sweep.shape, sweep.layers[n + 1], len(layer.keys))
+                if above
+                else NO_PARENTS,
+                above=above or NO_ROWS,
+                starts=max(sweep.shifts(n + 1)) - sweep.shifts(n + 1) if above else np.zeros(0, np.int64),
+                places=_places(sweep.lanes[n + 1], lanes) if above else np.zeros(0, np.uint32),
+                stride=lanes.stride,
+                rows=NO_ROWS,
+                margin=max(lanes.shifts),
+                first_place=first_place,
+            )
+            index = np.zeros((len(layer.keys), USUAL), np.uint32)
+            self.store.reserve(n, memory.guesses_made(len(layer.child), self.strategy), lanes.forward_width)
+            write = partial(self._layer, walk, flow, min(top_costs, default=math.inf))
+            above, chunks = self.store.fill(n, index, lanes.forward_width, np.float64, write)
+            found = [each for _, costliest in chunks for each in costliest]
+            found = sorted(found, reverse=True)[: self.top]
+            top_costs = sorted(top_costs + [cost for cost, *_ in found], reverse=True)[: self.top]
+            yield Followed(n, np.sum([tally for tally, _ in chunks], 0), found)
+
+    def _layer(self, walk: Walk, flow: Flow, floor: float, rows: Rows) -> list[tuple[Array, list[Entry]]]:
+        flow = flow._replace(rows=rows)
+
+        def chunk(start: int, stop: int) -> tuple[Array, list[Entry]]:
+            notes = self._notes(flow, floor)
+            follow(flow, notes, start, stop)
+            found = zip(*(column.tolist() for column in notes.costliest[:4]), strict=True)
+            return notes.tally, [each for each in found if each[0]]
+
+        return walk.run(chunk, len(flow.layer.keys), self.sweep.cost(flow.unseen, exact=False))
+
+    def _notes(self, flow: Flow, floor: float) -> Notes:
+        most, stride, top = self.sweep.most_slots, flow.stride, self.top
+        return Notes(
+            slots=new_slots(flow.shape, most),
+            terms=new_terms(most + 1, flow.parents.most * 2 + 2 * most),
+            lottery=new_lottery(flow.shape, most),
+            cursor=np.zeros(4, np.int64),
+            block=np.zeros(2, np.int64),
+            gathered=aligned(len(flow.places) + 2 * STRIP, float),
+            reached=np.zeros(most + 1, np.uint16),
+            reach=aligned(most * (stride + VECTOR), float).reshape(most, -1),
+            made=aligned(most * stride, float).reshape(most, -1),
+            tally=np.zeros((COSTLY + 1, stride)),
+            costliest=Costliest(
+                np.zeros(top), np.zeros(top), np.zeros(top, int), np.zeros(top, int), np.array([floor])
+            ),
         )
-        yield n, reach, [math.fsum(parts) for parts in zip(*tallies, strict=True)]
-        reach = below
 
 
-def _total(cells: Array) -> float:
-    return math.fsum(cells.sum(1))
+def _places(above: Lanes, lanes: Lanes) -> Array:
+    places = np.array(above.places_in(lanes)[: above.cells])
+    return np.where(places == NOWHERE, lanes.stride, places).astype(np.uint32)
+
+
+def _turned(tally: Array) -> Array:
+    return tally[[MISS, SUIT, RANK, WIN]].ravel()
 
 
 def _roundings(sweep: Sweep) -> int:
     """The most that any term of a tally is rounded (docs/method.md)."""
-    cards, guesses = sweep.game.cards, sweep.most_guesses
+    cards, guesses = sweep.game.cards, sweep.most_slots
     most_slots = max(len(layer.child) for layer in sweep.layers.values())
     return (cards + 1) * (2 * guesses * (cards + 1) + 3 * cards + 8) + most_slots
 
 
-def _position(sweep: Sweep, n: int, slot: int, lane: int) -> Position:
+def _position(sweep: Sweep, n: int, slot: int, place: int) -> Position:
     """One of the real positions that a state stands for."""
-    layer = sweep.layers[n]
+    layer, lanes = sweep.layers[n], sweep.lanes[n]
     deck = int(np.searchsorted(layer.first, slot, "right")) - 1
     kinds = np.repeat(np.arange(layer.counts.shape[1]), layer.counts[deck]).tolist()
-    rows = range(sweep.shape.offset.shape[1])
 
-    def card(column: int, row: int) -> Card:
-        return Card(row + 1, column + 1) if sweep.transposed else Card(column + 1, row + 1)
+    def card(column: int, suit: int) -> Card:
+        return Card(suit + 1, column + 1) if sweep.transposed else Card(column + 1, suit + 1)
 
-    named = [(k, row) for k in sorted(set(kinds)) for row in rows if sweep.shape.offset[k, row] >= 0]
-    kind, row = named[slot - int(layer.first[deck])]
-    unseen = frozenset(card(column, row) for column, k in enumerate(kinds) for row in rows if k >> row & 1)
-    return Position("guess", unseen, sweep.lanes[n][lane].table, card(kinds.index(kind), row))
+    last_kind, last_suit = sweep.slots(n, deck)[slot - int(layer.first[deck])]
+    suits = range(sweep.suits)
+    unseen = frozenset(
+        card(column, suit) for column, kind in enumerate(kinds) for suit in suits if kind >> suit & 1
+    )
+    table = next(lane.table for lane in lanes if lanes.place(lane) == place)
+    return Position("guess", unseen, table, card(kinds.index(last_kind), last_suit))

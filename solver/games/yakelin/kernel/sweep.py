@@ -1,162 +1,187 @@
 """Drives the backward kernels over the layers of one Yakelin game."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from solver.base.settings import Settings
 from solver.games.yakelin import strategies
 from solver.games.yakelin.burnside import decks_by_layer
-from solver.games.yakelin.kernel import decks
-from solver.games.yakelin.kernel.backward import Modulus, Rows, Shift, Step, best_values, mean_values
-from solver.games.yakelin.kernel.decks import Layer
-from solver.games.yakelin.kernel.lanes import Lane, after, padded
-from solver.games.yakelin.kernel.turns import (
-    BEST,
-    GIVEN,
-    RANK_FIRST,
-    SCORED,
-    SUIT_FIRST,
-    Deck,
-    Turn,
-    new_deck,
-)
+from solver.games.yakelin.kernel import decks, memory
+from solver.games.yakelin.kernel.guesses import Step, Work, new_work
+from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes
+from solver.games.yakelin.kernel.lottery import BEST, RANK_FIRST, SCORED, SUIT_FIRST, Player
+from solver.games.yakelin.kernel.rows import USUAL, Rows
+from solver.games.yakelin.kernel.store import Store
 from solver.games.yakelin.rules import Yakelin
-from solver.model.strategy import OPTIMAL, Strategy
+from solver.model.strategy import Strategy
 from solver.native.compiled import Array
-from solver.native.limbs import PACK, from_limbs, limb_bits, limbs_for, to_limbs
+from solver.native.limbs import VECTOR, from_limbs, limb_bits, limbs_for, to_limbs
 from solver.native.simd import aligned
 from solver.native.walk import Walk
 
-Values = Callable[[Step, Deck, Array, Array, int, int], None]  # a backward kernel
+T = TypeVar("T")
+
+
+class Solved(NamedTuple, Generic[T]):
+    """One layer of a backward sweep."""
+
+    unseen: int
+    rows: Rows  # they last until the next layer but one
+    results: list[T]  # from each chunk of decks, in order
+
+
+def player_for(game: Yakelin, strategy: Strategy) -> Player:
+    transposed = game.suits > game.ranks
+    scores = np.ones((game.ranks + 1, game.suits + 1), np.uint32)
+    if strategy.optimal:
+        style = BEST
+    elif strategy.choose is strategies.suit_first:
+        style = RANK_FIRST if transposed else SUIT_FIRST
+    elif strategy.choose is strategies.rank_first:
+        style = SUIT_FIRST if transposed else RANK_FIRST
+    else:
+        style = SCORED  # to `random`, all cards score alike
+        if isinstance(strategy.choose, strategies.Scored):
+            scores = np.array(strategy.choose.table(game), np.uint32)
+    return Player(style, game.allow_repeat, np.ascontiguousarray(scores.T if transposed else scores))
 
 
 @dataclass
 class Sweep:
-    """The layers from one deck down to `bottom` unseen cards, and the lanes of each."""
+    """The layers from one deck down to `bottom` unseen cards, or to the end of the game."""
 
-    game: Yakelin
-    lanes: Sequence[Sequence[Lane]]  # by unseen cards; the last are those of the top deck
+    lanes: Sequence[Lanes]  # by unseen cards; the last are those of the top deck
     settings: Settings
-    columns: list[int] | None = None  # the top deck, if it is not the whole one
+    columns: list[int] | None = None  # the top deck's kinds, if it is not the whole deck
     bottom: int = 0
 
     def __post_init__(self) -> None:
-        game, self.top = self.game, len(self.lanes) - 1
-        self.transposed = game.suits > game.ranks
-        suits, ranks = sorted((game.suits, game.ranks))
-        self.shape, self.bits = decks.shape_of(suits, game.guess_seen), limb_bits(game.cards)
-        self.most_guesses = int(np.sort(self.shape.slots)[-ranks:].sum())
-        layer, self.top_order = decks.single(self.shape, self.columns or [(1 << suits) - 1] * ranks)
-        self.layers: dict[int, Layer] = {self.top: layer}
-        sizes = decks_by_layer(suits, ranks)
-        total = 0 if self.columns else sum(sizes) * sum(decks.listing_costs(self.shape))
+        game = self.game = self.lanes[0].game
+        self.top, self.transposed = len(self.lanes) - 1, game.suits > game.ranks
+        self.bottom = max(self.bottom, *(lanes.unseen for lanes in self.lanes if not lanes))
+        self.suits, ranks = sorted((game.suits, game.ranks))
+        self.shape, self.bits = decks.shape_of(self.suits, ranks, game.guess_seen), limb_bits(game.cards)
+        self.most_slots = memory.most_slots(game)
+        layer, self.top_order = decks.single(self.shape, self.columns or [(1 << self.suits) - 1] * ranks)
+        self.layers = {self.top: layer}
+        sizes = decks_by_layer(self.suits, ranks)
+        total = 0 if self.columns else sum(sizes[self.bottom + 1 :]) * sum(decks.listing_costs(self.shape))
         walk = Walk(self.settings, "Listing decks", total)
         for n in range(self.top, self.bottom, -1):
             self.layers[n - 1] = decks.next_layer(self.shape, self.layers[n], sizes[n - 1], walk)
+        self.states = sum(len(layer.child) * len(self.lanes[n]) for n, layer in self.layers.items())
 
     @property
-    def states(self) -> int:
-        return sum(len(layer.child) * len(self.lanes[n]) for n, layer in self.layers.items())
+    def solved(self) -> range:
+        return range(self.bottom + 1, self.top + 1)
 
     def limbs(self, n: int) -> int:
         return limbs_for(math.factorial(n), self.bits)
 
-    def best(
-        self, below: Rows | None = None, kernel_for: Callable[[int], Values] = lambda n: best_values
-    ) -> Iterator[tuple[int, Rows]]:
-        """Optimal play, upwards. Each layer's rows last until the next but one. The top's rows are Q."""
-        limbs = {n: self.limbs(n) for n in self.layers}
-        walk = self.walk("Solving", limbs)
-        for n, under, rows in self._rows(limbs, np.int64, below):
-            shift = self.shift(n, under, to_limbs(math.factorial(n - 1), limbs[n], self.bits))
-            self._run(walk, n, kernel_for(n), Step(self.turn(n, OPTIMAL), under, rows, shift))
-            yield n, rows
+    def shifts(self, n: int) -> Array:
+        miss, suit, rank = self.lanes[n].shifts
+        return np.array((miss, rank, suit) if self.transposed else (miss, suit, rank))
 
-    def deals(self, rows: Rows, slot: int, lane: int) -> int:
-        """The winning deals in one cell of optimal play."""
-        start = int(rows.row[slot]) * rows.width
-        return from_limbs(rows.cells[start + lane : start + rows.width : rows.lanes], self.bits)
+    def slots(self, n: int, deck: int) -> list[tuple[int, int]]:
+        """Each one's kind and suit."""
+        kinds, shape = np.flatnonzero(self.layers[n].counts[deck]).tolist(), self.shape
+        return [(kind, suit) for kind in kinds for suit in shape.named[kind, : shape.slots[kind]].tolist()]
 
-    def mean(self, strategy: Strategy, walk: Walk, prime: int = 0) -> tuple[list[float], int]:
-        """A fixed strategy's value in each top lane, and a denominator that they all have."""
-        denominator, most = 1, self.game.cards
-        for n, under, rows in self._rows(dict.fromkeys(self.layers, 1), np.float64, None):
-            inverses = [pow(k * n, -1, prime) if prime else 1 / (k * n) for k in range(1, most + 1)]
-            modulus = Modulus(float(prime), np.array([0.0, *inverses]), np.zeros(most + 1, np.bool_))
-            step = Step(self.turn(n, strategy), under, rows, self.shift(n, under, [1.0]))
-            self._run(walk, n, partial(mean_values, modulus), step)
-            denominator *= n * math.lcm(*np.flatnonzero(modulus.used).tolist())
-        return rows.cells[: len(self.lanes[self.top])].tolist(), denominator
+    def cost(self, n: int, exact: bool) -> float:
+        """About the nanoseconds that a deck takes."""
+        slots = len(self.layers[n].child) / len(self.layers[n].keys)
+        rows = 20 * slots * self.limbs(n) if exact else slots * (slots + 10)
+        return (rows + 20) * (3 + self.lanes[n].stride / 6)
 
-    def turn(self, n: int, strategy: Strategy) -> Turn:
-        play, scores = BEST, np.ones((self.game.ranks + 1, self.game.suits + 1), np.int64)
-        if isinstance(strategy.choose, strategies.Scored):
-            play, scores = SCORED, np.array(strategy.choose.table(self.game), np.int64)
-        elif strategy.choose is strategies.random:
-            play = SCORED
-        elif not strategy.optimal:
-            play = SUIT_FIRST if (strategy.choose is strategies.suit_first) != self.transposed else RANK_FIRST
-        scores = np.ascontiguousarray(scores.T if self.transposed else scores)
-        play = GIVEN if n == self.top else play
-        return Turn(self.shape, self.layers[n], self.layers[n - 1], play, self.game.allow_repeat, scores)
+    def walk(self, task: str, exact: bool, passes: int = 1) -> Walk:
+        total = sum(self.cost(n, exact) * len(self.layers[n].keys) for n in self.solved)
+        return Walk(self.settings, task, total * passes)
 
-    def lanes_below(self, n: int) -> Array:
-        """At [miss, suit or rank; lane], the lane that follows, or -1 if the table is then empty."""
-        game = self.game
-        rewards = (0, *(game.suit_reward, game.rank_reward)[:: -1 if self.transposed else 1])
-        place: dict[Lane | None, int] = {lane: i for i, lane in enumerate(self.lanes[n - 1])}
-        following = [[place.get(after(game, n, lane, r), -1) for lane in self.lanes[n]] for r in rewards]
-        return np.array(following, np.int64)
+    def store(self, exact: bool) -> Store:
+        store = Store()
+        for n in self.solved[:-1]:
+            rows = memory.rows_of(self.game, len(self.layers[n].keys), len(self.layers[n].child), exact)
+            store.reserve(n, rows, self.width(n + 1, exact))
+        return store
 
-    def shift(self, n: int, below: Rows, hit: Sequence[float]) -> Shift:
-        following = self.lanes_below(n)
-        spare = padded(self.lanes[n]) - len(self.lanes[n])  # these repeat a lane, as zeros would all tie
-        following = np.hstack([following, following[:, :1].repeat(spare, 1)])
-        lane_below = np.where(following < 0, below.width, following)[:, None]
-        source = np.minimum(lane_below + below.lanes * np.arange(len(hit))[:, None], below.width)
-        source += (below.width + PACK) * np.arange(3)[:, None, None]
-        hits = np.repeat(np.array(hit, below.cells.dtype), following.shape[1])
-        return Shift(source.reshape(3, -1).astype(np.uint32), hits, self.bits)
+    def backward(
+        self,
+        chunk: Callable[[int, Step, Work, int, int], T],
+        exact: bool,
+        walk: Walk | None = None,
+        store: Store | None = None,
+        below: Rows | None = None,
+    ) -> Iterator[Solved[T]]:
+        """Run `chunk(n, step, work, start, stop)` over each layer's decks, upwards from the rows `below`.
 
-    def walk(self, task: str, limbs: dict[int, int] | None = None, passes: int = 1) -> Walk:
-        widths = {n: padded(self.lanes[n]) * (limbs[n] if limbs else 1) for n in self.layers}
-        costs = (self.cost(n, width) * len(self.layers[n].keys) for n, width in widths.items() if width)
-        return Walk(self.settings, task, sum(costs) * passes)
+        Rows are counts of deals if `exact`, and else floats. Afterwards `top_q` has the top deck's Q.
+        """
+        walk, store = walk or self.walk("Solving", exact), store or self.store(exact)
+        kind, below = np.int64 if exact else np.float64, below or self._lost(exact)
+        for n in self.solved:
+            below = below._replace(cells=_read_only(below.cells), label=_read_only(below.label))
+            write = partial(self._layer, chunk, walk, n, exact, below)
+            below, results = store.fill(n, self._index(n), self.width(n + 1, exact), kind, write)
+            yield Solved(n, below, results)
 
-    def cost(self, n: int, width: int) -> float:
-        """Nanoseconds for a deck: every guess meets every card, and then all the lanes are added."""
-        guesses = len(self.layers[n].child) / len(self.layers[n].keys)
-        return guesses * (guesses + 6) * (4 + width / 6) + 1
+    def deals(self, slot: int, place: int) -> int:
+        """The winning deals for one guess of the top deck, in one lane."""
+        return from_limbs(self.top_q[slot, place :: self.lanes[self.top].stride], self.bits)
 
-    def _rows(
-        self, limbs: dict[int, int], kind: type, below: Rows | None
-    ) -> Iterator[tuple[int, Rows, Rows]]:
-        """Each layer's rows with those below. Two buffers take turns, as fresh pages are slow."""
-        cells = {n: len(layer.child) * padded(self.lanes[n]) * limbs[n] for n, layer in self.layers.items()}
-        solved = range(self.bottom + 1, self.top + 1)
-        sizes = [max((cells[n] for n in solved if n % 2 == odd), default=0) for odd in (0, 1)]
-        buffers: list[Array] = [aligned(size, kind) for size in sizes]
-        below = below or Rows(np.empty(0, kind), np.zeros(len(self.layers[0].child), np.uint32), 0, 0)
-        for n in solved:
-            lanes = padded(self.lanes[n])
-            rows = Rows(
-                buffers[n % 2], np.zeros(len(self.layers[n].child), np.uint32), lanes, lanes * limbs[n]
-            )
-            frozen = below.cells.view()
-            frozen.flags.writeable = False  # as those from the cache are, or the kernel would compile twice
-            yield n, below._replace(cells=frozen), rows
-            below = rows
+    def _layer(
+        self, chunk: Callable[..., T], walk: Walk, n: int, exact: bool, below: Rows, rows: Rows
+    ) -> list[T]:
+        step, own = self._step(n, exact, below, rows), threading.local()
 
-    def _run(self, walk: Walk, n: int, values: Values, step: Step) -> None:
-        most, width, kind = self.most_guesses, step.rows.width, step.rows.cells.dtype
+        def run(start: int, stop: int) -> T:
+            if not hasattr(own, "work"):
+                own.work = new_work(step, self.most_slots)
+            if n == self.top:
+                self.top_q: Array = own.work.q.reshape(-1, own.work.pitch)[:, : below.width]
+            return chunk(n, step, own.work, start, stop)
 
-        def chunk(start: int, stop: int) -> None:
-            sums = aligned(3 * most * (step.below.width + PACK), kind)
-            q = aligned(2 * (most + 2) * width, kind)  # a row a guess, and some to spare
-            values(step, new_deck(self.shape, most), sums, q, start, stop)
+        return walk.run(run, len(self.layers[n].keys), self.cost(n, exact))
 
-        walk.run(chunk, len(self.layers[n].keys) if width else 0, self.cost(n, width))
+    def _step(self, n: int, exact: bool, below: Rows, rows: Rows) -> Step:
+        lanes, limbs = self.lanes[n], below.width // self.lanes[n].stride
+        won = to_limbs(math.factorial(n - 1), limbs, self.bits) if exact else [1.0]
+        hit = aligned(below.width + VECTOR, below.cells.dtype)
+        hit[: below.width] = np.repeat(won, lanes.stride)
+        live = np.zeros(lanes.stride, np.int64)
+        live[[lanes.place(lane) for lane in lanes]] = (1 << self.bits) - 1
+        places = np.array(self.lanes[n + 1].places_in(lanes) if n < self.top else [NOWHERE] * VECTOR)
+        source = places + lanes.stride * np.arange(rows.width // len(places))[:, None]
+        zero = below.width + VECTOR  # see `Work.pitch`
+        source = (
+            np.where((places == NOWHERE) | (source >= below.width), zero, source).astype(np.uint32).ravel()
+        )
+        layout = lanes.stride, self.shifts(n), hit, live, self.bits, source
+        return Step(self.shape, self.layers[n], self.game.allow_repeat, below, rows, *layout)
+
+    def width(self, n: int, exact: bool) -> int:
+        """Of the rows that a layer reads."""
+        if n > self.top:
+            return VECTOR
+        return self.lanes[n].stride * (self.limbs(n) if exact else 1)
+
+    def _index(self, n: int) -> Array:
+        return np.zeros((len(self.layers[n].keys), USUAL + self.suits), np.uint32)
+
+    def _lost(self, exact: bool) -> Rows:
+        """The bottom layer at the end of the game, where every deck has the one row of zeros."""
+        width = self.width(self.bottom + 1, exact)
+        cells = np.zeros(3 * width, np.int64 if exact else np.float64)
+        return Rows(cells, width, self._index(self.bottom), np.zeros(1, np.uint16), np.ones(1, np.int64))
+
+
+def _read_only(array: Array) -> Array:
+    """As arrays from the cache are, or each kernel would compile twice."""
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,55 +1,81 @@
 """Yakelin's value by the kernel: as a count of winning deals, as a bounded float, or from residues."""
 
 import math
-from collections import deque
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+import numpy as np
+
 from solver.base.number import Number
-from solver.games.yakelin.kernel.sweep import Sweep
+from solver.games.yakelin.kernel.best import best_values
+from solver.games.yakelin.kernel.guesses import Step, Work
+from solver.games.yakelin.kernel.lottery import Player, new_lottery
+from solver.games.yakelin.kernel.means import Arithmetic, mean_values
+from solver.games.yakelin.kernel.store import Store
+from solver.games.yakelin.kernel.sweep import Sweep, player_for
 from solver.model.strategy import Strategy
+from solver.native.walk import Walk
 
 
-def optimal_values(sweep: Sweep) -> list[Number]:
-    """The value of each top lane. Every first guess is alike, so the first slot serves."""
-    ((n, rows),) = deque(sweep.best(), maxlen=1)
-    deals = (sweep.deals(rows, 0, lane) for lane in range(len(sweep.lanes[n])))
-    return [Number.exact(Fraction(count, math.factorial(n))) for count in deals]
+def solve_decks(n: int, step: Step, work: Work, start: int, stop: int) -> None:
+    best_values(step, work, start, stop)
 
 
-def strategy_values(sweep: Sweep, strategy: Strategy, exact: bool) -> list[Number]:
-    floats, denominator = sweep.mean(strategy, sweep.walk("Solving"))
-    roundings = sum(sweep.most_guesses + n + 8 for n in range(1, sweep.top + 1))
-    bounded = [Number.rounded(value, roundings) for value in floats]
+def optimal_values(sweep: Sweep, places: Sequence[int]) -> list[Number]:
+    """The value of some top lanes. Every first guess is alike, so the first slot serves."""
+    for layer in sweep.backward(solve_decks, exact=True):
+        del sweep.layers[layer.unseen - 1]
+    return [Number.exact(Fraction(sweep.deals(0, place), math.factorial(sweep.top))) for place in places]
+
+
+def strategy_values(sweep: Sweep, places: Sequence[int], strategy: Strategy, exact: bool) -> list[Number]:
+    player, store = player_for(sweep.game, strategy), sweep.store(exact=False)
+    denominator = _pass(sweep, player, sweep.walk("Solving", exact=False), store, 0)
+    roundings = sum(sweep.most_slots + n + 8 for n in range(1, sweep.top + 1))
+    bounded = [Number.rounded(float(sweep.top_q[0, place]) / sweep.top, roundings) for place in places]
     if not exact:
         return bounded
-    fractions = _fractions(sweep, strategy, denominator)
-    if any(
-        abs(fraction - near.centre) > near.error for fraction, near in zip(fractions, bounded, strict=True)
-    ):
+
+    moduli = list(_moduli(sweep.game.cards, denominator))
+    walk, product = sweep.walk("Solving exactly", exact=False, passes=len(moduli)), math.prod(moduli)
+    numerators = [0] * len(places)
+    for modulus in moduli:  # the Chinese remainder theorem
+        _pass(sweep, player, walk, store, modulus)
+        others = product // modulus
+        unit = others * pow(others, -1, modulus) * (denominator // sweep.top)
+        for i, place in enumerate(places):
+            numerators[i] = (numerators[i] + int(sweep.top_q[0, place]) * unit) % product
+    fractions = [Fraction(numerator, denominator) for numerator in numerators]
+    if any(abs(value - near.centre) > near.error for value, near in zip(fractions, bounded, strict=True)):
         raise AssertionError("a fraction lies outside its float's error bound")
     return [Number.exact(fraction) for fraction in fractions]
 
 
-def _fractions(sweep: Sweep, strategy: Strategy, denominator: int) -> Sequence[Fraction]:
-    """Solve once for each of enough primes, and join the numerators by the Chinese remainder theorem."""
-    primes: list[int] = []
-    candidates = _primes_below(2 * math.isqrt(2**52 // max(sweep.most_guesses, 4)))  # sums stay whole
-    while math.prod(primes) <= denominator:
-        primes.append(next(candidates))
-    walk, modulus = sweep.walk("Solving exactly", passes=len(primes)), math.prod(primes)
-    numerators = [0] * len(sweep.lanes[sweep.top])
-    for prime in primes:
-        others = modulus // prime
-        share = others * pow(others, -1, prime) * denominator
-        residues = sweep.mean(strategy, walk, prime)[0]
-        numerators = [
-            (total + int(r) * share) % modulus for total, r in zip(numerators, residues, strict=True)
-        ]
-    return [Fraction(numerator, denominator) for numerator in numerators]
+def _pass(sweep: Sweep, player: Player, walk: Walk, store: Store, modulus: int) -> int:
+    """Sweep once, in floats or to a modulus. Returns a denominator that the top values all have."""
+    sizes, arithmetic = range(1, sweep.game.cards + 1), {}
+    for n in sweep.solved:
+        inverses = [pow(k * n, -1, modulus) if modulus else 1 / (k * n) for k in sizes]
+        arithmetic[n] = Arithmetic(float(modulus), np.array([0.0, *inverses]), np.zeros(len(sizes) + 1, bool))
+
+    def chunk(n: int, step: Step, work: Work, start: int, stop: int) -> None:
+        mean_values(
+            player, arithmetic[n], new_lottery(sweep.shape, sweep.most_slots), step, work, start, stop
+        )
+
+    denominator = 1
+    for layer in sweep.backward(chunk, False, walk, store):
+        used = np.flatnonzero(arithmetic[layer.unseen].used).tolist()
+        denominator *= layer.unseen * (math.lcm(*used) if layer.unseen < sweep.top else 1)
+    return denominator
 
 
-def _primes_below(limit: int) -> Iterator[int]:
-    """Trial division takes less time than importing sympy."""
-    odd = range(limit - 1 | 1, 2, -2)
-    return (n for n in odd if all(n % d for d in range(3, math.isqrt(n) + 1, 2)))
+def _moduli(cards: int, denominator: int) -> Iterator[int]:
+    """Enough moduli, coprime to each other and to every number of cards, to tell the numerators apart."""
+    candidate = 2**53 // max(cards + 1, 32)  # a sum of residues stays a whole float
+    product, barred = 1, math.factorial(cards)
+    while product <= denominator:
+        if math.gcd(candidate, barred * product) == 1:
+            yield candidate
+            product *= candidate
+        candidate -= 1

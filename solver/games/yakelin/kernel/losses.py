@@ -1,0 +1,108 @@
+"""What a fixed strategy loses at each state: V less the mean Q of its guesses, both under optimal play.
+
+A loss is 0 only if every guess that the strategy may make is best. Most are, so only the other rows are
+kept, and equal rows of one deck only once.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from solver.games.yakelin.kernel.best import same_rows, solve_deck
+from solver.games.yakelin.kernel.guesses import Step, Work, fetch
+from solver.games.yakelin.kernel.lottery import Lottery, Player, draw_up, new_lottery, score_slots
+from solver.native.compiled import Array, helper, kernel
+from solver.native.limbs import VECTOR
+from solver.native.simd import as_floats, clear_row, load, splat, store, true_bits
+
+NO_LOSS = -1
+
+
+class Losses(NamedTuple):
+    row: Array  # [slot]: or NO_LOSS
+    cells: Array  # [row, place]
+
+
+def find_losses(player: Player, unit: Array, step: Step, work: Work, start: int, stop: int) -> Losses:
+    """Solve some decks, and return their losses. `unit` is each limb's worth as a chance."""
+    slots = step.layer.first[stop] - step.layer.first[start]
+    losses = Losses(np.empty(slots, np.int32), np.empty((slots, step.stride)))
+    rows = _find_losses(
+        player, new_lottery(step.shape, len(work.value)), unit, losses, step, work, start, stop
+    )
+    return Losses(losses.row, losses.cells[:rows].copy())
+
+
+def joined(parts: list[Losses]) -> Losses:
+    rows, offset = [], 0
+    for part in parts:
+        rows.append(np.where(part.row == NO_LOSS, NO_LOSS, part.row + offset))
+        offset += len(part.cells)
+    return Losses(np.concatenate(rows), np.concatenate([part.cells for part in parts]))
+
+
+@kernel
+def _find_losses(
+    player: Player,
+    lottery: Lottery,
+    unit: Array,
+    losses: Losses,
+    step: Step,
+    work: Work,
+    start: int,
+    stop: int,
+) -> int:
+    rows = 0
+    for deck in range(start, stop):
+        guesses, first = solve_deck(step, deck, work), rows
+        score_slots(player, step.shape, work.slots, guesses, lottery)
+        for last in range(guesses):
+            entries = draw_up(player, step.shape, work.slots, guesses, last, lottery)
+            row = NO_LOSS
+            if _lose(step, work, lottery, entries, work.value[last], unit, losses.cells[rows]):
+                row = first
+                while row < rows and not _same_floats(losses.cells[row], losses.cells[rows]):
+                    row += 1
+                rows = max(rows, row + 1)
+            losses.row[step.layer.first[deck] - step.layer.first[start] + last] = row
+    return rows
+
+
+@helper
+def _lose(
+    step: Step, work: Work, lottery: Lottery, entries: int, value: int, unit: Array, loss: Array
+) -> bool:
+    """Fill in a row of losses, and tell whether it has any."""
+    fetch(step, work)
+    clear_row(loss, 0, step.stride)
+    any_loss = False
+    for entry in range(max(1, entries)):
+        own, chance = len(work.q) - work.pitch, 1.0  # zeros: it may give up where a seen card could be named
+        if entries:
+            own, chance = lottery.guess[entry] * work.pitch, lottery.share[entry] / lottery.among[entry]
+        if not same_rows(step, work.q, value, own):
+            any_loss = True
+            for lane in range(0, step.stride, VECTOR):
+                store(
+                    loss, lane, load(loss, lane) + _gap(step, work.q, value + lane, own + lane, unit) * chance
+                )
+    return any_loss
+
+
+@helper
+def _gap(step: Step, q: Array, best: int, own: int, unit: Array) -> Any:
+    """One count less another, subtracted exactly and only then rounded."""
+    gap, borrow = splat(unit, 0), splat(q, 0)
+    for limb in range(len(unit)):
+        digit = load(q, best + limb * step.stride) - load(q, own + limb * step.stride) - borrow
+        gap += as_floats(digit & (1 << step.bits) - 1) * unit[limb]
+        borrow = digit >> 63
+    return gap
+
+
+@helper
+def _same_floats(one: Array, other: Array) -> bool:
+    same = (1 << VECTOR) - 1
+    for lane in range(0, len(one), VECTOR):
+        same &= true_bits(load(one, lane) == load(other, lane))
+    return same == (1 << VECTOR) - 1

@@ -1,0 +1,16 @@
+"""What a forward sweep finds for one turn."""
+
+from typing import NamedTuple
+
+from solver.base.number import Number
+
+
+class Tally(NamedTuple):
+    """The chance of each thing at one turn. With no legal guess, its card is never turned."""
+
+    win: Number
+    empty_table: Number
+    no_legal_guess: Number
+    turned: Number
+    suit_hit: Number
+    rank_hit: Number
