@@ -1,11 +1,25 @@
 """Values found independently of this project, each with its source."""
 
+import random
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 from montecarlo import simulate
-from solver import HigherLower, Yakelin, solve
+from montecarlo.dealers.rng import stream_from
+from montecarlo.dealers.yakelin_players import (
+    NONE,
+    RANK_BITS,
+    best_card,
+    new_optimal,
+    refill_optimal,
+    remember_card,
+)
+from solver import HigherLower, Policy, Yakelin, solve
+from solver.base.settings import Settings
+from solver.games.yakelin.kernel.policy import guesses_of
+from solver.native.compiled import kernel
 
 PLAIN = "--swap-before none --aces low"
 
@@ -75,9 +89,36 @@ def test_yakelin_on_the_full_deck():
     assert solve(Yakelin()).value.fraction == YAKELIN
 
 
-def test_the_full_decks_policy_wins_as_often_as_it_should():
-    low, high = simulate(Yakelin(), games=300_000, seed=1).interval
+@kernel
+def name_cards(player, seen, table, last, stream, named):
+    refill_optimal(player)
+    for card in seen:
+        remember_card(player, card)
+    for draw in range(len(named)):
+        named[draw] = best_card(player, stream, 52 - len(seen), table, last)
+
+
+def test_the_full_decks_dealer_makes_the_best_moves():
+    """No feasible number of games tells optimal play from greedy, so its moves are checked as well."""
+    game = Yakelin()
+    low, high = simulate(game, games=300_000, seed=1).interval
     assert low < YAKELIN < high < low + 0.004  # the strategies that were published are 0.003 to 0.02 lower
+
+    def number(card):
+        return (card.suit - 1) << RANK_BITS | card.rank - 1
+
+    player, stream = new_optimal(4, 13, guesses_of(game, Settings())), stream_from(np.random.SeedSequence(1))
+    policy = Policy(game, cache=False)  # what `advise` asks, without writing its layers to disk
+    pick, named, not_greedy = random.Random(1), np.zeros(1000, np.int64), 0
+    for turned in [1, 2, 3, 4, 5, 6, 8, 9, 10, 11, 16, 21, 26, 31, 36, *range(38, 51)]:
+        last, *seen = pick.sample(sorted(game.deck), turned + 1)
+        table = pick.randint(max(1, 10 - turned), min(10 + turned, 52 - turned))
+        at = game.position(map(str, seen), str(last), table)
+        best = policy.best(at) if game.legal(at) else ()
+        name_cards(player, np.array([*map(number, seen)]), table, number(last), stream, named)
+        assert set(named) == ({number(game.card(name)) for name in best} or {NONE})
+        not_greedy += bool(best) and set(best) != set(map(str, game.strategies["greedy"](game, at)))
+    assert not_greedy
 
 
 def test_the_larger_side_is_not_always_best():

@@ -96,10 +96,23 @@ def _columns_by_period(cycles: Cycles, longest: int) -> dict[int, Counter[int]]:
 
 def _multisets(cycles: Cycles, columns: int, width: int) -> list[int]:
     """h(0) to h(columns) at x = 2^width, for a permutation of the rows with these cycles."""
+    if 2 ** sum(cycles) < columns:
+        return _multisets_by_orbit(cycles, columns, width)
     p = [prod((1 + (1 << width * lcm(a, j))) ** gcd(a, j) for a in cycles) for j in range(1, columns + 1)]
     h = [1]
     for k in range(1, columns + 1):
         h.append(sum(map(int.__mul__, p, reversed(h))) // k)
+    return h
+
+
+def _multisets_by_orbit(cycles: Cycles, columns: int, width: int) -> list[int]:
+    """The same with no long multiplication, for few rows: a fixed multiset is made of whole orbits."""
+    h = [1] + [0] * columns
+    for period, sizes in _columns_by_period(cycles, columns).items():
+        for size, count in sizes.items():
+            for _ in range(count // period):
+                for k in range(period, columns + 1):
+                    h[k] += h[k - period] << width * size * period
     return h
 
 

@@ -22,6 +22,7 @@ from solver.model.strategy import Strategy, unreduced
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
 PASS_BYTES = 2_500_000_000  # sharing a pass among more caps than fit in this gains little
+PASS_CAPS = 64  # nor does sharing it among more than this
 
 
 class YakelinRoute(BuiltInRoute[Yakelin]):
@@ -44,12 +45,14 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
             settings.require(size(waiting[-1:]), title_of(games[waiting[-1]]), memory.INSTEAD)
         room = min(settings.room, PASS_BYTES) if played.capped else settings.room
         while waiting:
-            count = len(waiting)
-            if size(waiting) > room:
+            count = min(len(waiting), PASS_CAPS) if played.capped else len(waiting)
+            if size(waiting[:count]) > room:
                 count = max(1, bisect_right(range(1, count), room, key=lambda k: size(waiting[:k])))
                 settings.require(size(waiting[:count]), title_of(games[waiting[0]]), memory.INSTEAD)
             batches.append(waiting[:count])
             del waiting[:count]
+            if waiting:
+                settings.report("Planning passes", len(games) - len(waiting), len(games))
         return batches
 
     def solve(self, games: Sequence[Yakelin], strategy: Strategy, exact: bool, settings: Settings) -> Solved:

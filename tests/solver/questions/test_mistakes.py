@@ -57,7 +57,8 @@ def test_hilo_costs_add_up_and_equal_the_engines(seed):
 def test_yakelin_costs_add_up_and_the_kernel_holds_them(seed):
     game = yakelin_mix(seed, [(2, 4), (4, 2), (3, 3), (3, 3), (2, 5)])
     for name in YAKELIN_STRATEGIES[1:]:
-        exact, near = check_exactly(game, name), reach.costs(Lookahead(game, Settings()), strategy_for(game, name), 4)
+        exact = check_exactly(game, name)
+        near = reach.costs(Lookahead(game, Settings()), strategy_for(game, name), 4)
         pairs = [(exact.by_cards_turned.get(n, Number.exact(0)), cost) for n, cost in near.by_turned.items()]
         costliest = sorted(near.costliest, key=lambda each: -each.cost.decimal)
         pairs += zip((each.cost for each in exact.mistakes), (each.cost for each in costliest), strict=False)
