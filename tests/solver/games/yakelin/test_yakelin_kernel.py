@@ -60,7 +60,7 @@ def test_caps_give_the_same_values_in_any_batches(monkeypatch):
     games = [Yakelin(ranks=5, table=table, capped=True) for table in range(1, 21)]
     alone = [solve(game, cache=False).value for game in games]
     assert [each.value for each in solve_all(games, cache=False)] == alone
-    monkeypatch.setattr(route, "PASS_BYTES", 1_200_000)
+    monkeypatch.setattr(route, "PASS_BYTES", 500_000)
     assert 1 < len(route.YakelinRoute().plan(games, OPTIMAL, Settings())) < len(games)
     assert [each.value for each in solve_all(games, cache=False)] == alone
 
