@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from solver import FileError, RulesError
+from solver.base.charts import render
 from solver.base.files import atomic
-from solver.model.result import Displayed
+from solver.model.result import Displayed, figure_of
 
 MOST_ANSWERS = 8  # each is a row of panels
 
@@ -21,6 +22,4 @@ def plotting(path: str | None, answers: int = 1) -> Iterator[Callable[[Sequence[
     if answers > MOST_ANSWERS:
         raise RulesError(f"--plot can show at most {MOST_ANSWERS} sets of statistics, not {answers}")
     with atomic(path, binary=True) as file:
-        from nextcard import figures
-
-        yield lambda found: file.write(figures.render(figures.figure_of(found), suffix[1:]))
+        yield lambda found: file.write(render(figure_of(found), suffix[1:]))

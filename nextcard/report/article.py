@@ -8,7 +8,6 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from nextcard import figures
 from nextcard.report import page
 from solver import (
     Comparison,
@@ -24,9 +23,11 @@ from solver import (
     states,
     stats,
 )
+from solver.base.charts import Panel, lines
 from solver.base.errors import whole_number
 from solver.base.settings import Options
-from solver.model.result import Table, percent
+from solver.model.result import Table, panels_of, percent
+from solver.questions.figures import axis_label
 
 # Wins in 999,999 games, from seamsay.xyz, "The Maths Of Play Your Cards Right".
 PUBLISHED_GAMES = 999_999
@@ -70,11 +71,11 @@ def _higher_lower(game: HigherLower, options: Options) -> Facts:
         "stats": best,
         "likeliest_start": max(best.starting_cards, key=lambda card: card.win),
         "worst_start": min(best.starting_cards, key=lambda card: card.win),
-        "by_card": figures.by_starting_card(best),
+        "by_card": panels_of(best),
     }
 
 
-def _published(options: Options) -> figures.Panel:
+def _published(options: Options) -> Panel:
     exact = [float(solve(HigherLower(aces=aces), name, **options).value) for name, aces in PUBLISHED_WINS]
     errors = [wins / PUBLISHED_GAMES - p for wins, p in zip(PUBLISHED_WINS.values(), exact, strict=True)]
     margins = [1.96 * (p * (1 - p) / PUBLISHED_GAMES) ** 0.5 for p in exact]
@@ -106,15 +107,15 @@ def _yakelin(game: Yakelin, options: Options) -> Facts:
         "rules": game.explain(),
         "values": {solution.strategy: solution.value for solution in usual},
         "comparison": Comparison(usual, PAYOUT),
-        "by_table": figures.values(Comparison(solutions)),
+        "by_table": panels_of(Comparison(solutions)),
         "most_behind": max(behind.items(), key=lambda pair: pair[1]),
         "caught_up": _caught_up(behind),
         "casino": casino(next(s for s in usual if s.strategy == "optimal"), PAYOUT),
         "house_loses": next((t for t, value in values["optimal"].items() if PAYOUT * value > 1), None),
-        "edges": figures.lines(f"House edge, paying {PAYOUT} for 1", _table_label(game), edges),
+        "edges": lines(f"House edge, paying {PAYOUT} for 1", _table_label(game), edges),
         "whole_deck": values["optimal"][game.cards],
         "stats": best,
-        "lengths": figures.lengths(best),
+        "lengths": panels_of(best),
         "estimate": _estimate(game, values["random"]),
         "capped": _capped(game, values, options),
     }
@@ -143,7 +144,7 @@ def _estimate(game: Yakelin, exact: dict[int, Number]) -> Facts:
         "exact": {table: float(value) for table, value in exact.items()},
         "estimate": {table: float(n / game.cards) for table, n in lengths.items() if n <= game.cards},
     }
-    panel = figures.lines("Chance to win by random guesses", _table_label(game), curves)
+    panel = lines("Chance to win by random guesses", _table_label(game), curves)
     return {"others": others, "added": added, "length": lengths[game.table], "panel": panel}
 
 
@@ -155,16 +156,16 @@ def _capped(game: Yakelin, described: Values, options: Options) -> Facts:
     return {
         "random": capped["random"][game.table],
         "optimal": capped["optimal"][game.table],
-        "panel": figures.lines("What the cap takes away", _table_label(game), lost),
+        "panel": lines("What the cap takes away", _table_label(game), lost),
         "table": Table("", ("Table", "Strategy", "As described", "Capped"), rows),
     }
 
 
 def _table_label(game: Yakelin) -> str:
-    return figures.axis_label(game, "table")
+    return axis_label(game, "table")
 
 
-def _growth(ranks: int, options: Options) -> list[figures.Panel]:
+def _growth(ranks: int, options: Options) -> list[Panel]:
     sizes = range(3, ranks + 1)
     families: dict[str, list[HigherLower | Yakelin]] = {
         "yakelin": [Yakelin(ranks=size) for size in sizes],
@@ -176,8 +177,8 @@ def _growth(ranks: int, options: Options) -> list[figures.Panel]:
         name: {4 * game.ranks: solve(game, **fresh) for game in games} for name, games in families.items()
     }
 
-    def panel(title: str, field: str) -> figures.Panel:
+    def panel(title: str, field: str) -> Panel:
         series = {name: {n: getattr(s, field) for n, s in by.items()} for name, by in solved.items()}
-        return figures.lines(title, "Cards in the deck", series, "log")
+        return lines(title, "Cards in the deck", series, "log")
 
     return [panel("States solved", "states"), panel("Seconds, on the machine that wrote this", "seconds")]

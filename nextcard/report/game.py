@@ -3,10 +3,9 @@
 import inspect
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import fields, is_dataclass
 from fractions import Fraction
-from math import sqrt
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from nextcard.report import page
 from nextcard.report.playable import playable
@@ -16,9 +15,10 @@ from solver.engine.deck.card import find_card
 from solver.engine.face import Engine, Outcomes
 from solver.engine.route import route_for
 from solver.model.game import ask, minimises, name_of, rules_of, title_of, users_code, value_text
-from solver.model.result import Table
+from solver.model.result import Table, panels_of
 from solver.model.strategy import OPTIMAL, strategies_of
 from solver.questions.card import written
+from solver.questions.payoff import Payoff, payoff_of
 
 MOST_GRID_ROWS = 360  # that one sheet holds legibly
 MOST_ENDINGS = 12
@@ -31,20 +31,10 @@ class Rule(NamedTuple):
     meaning: str
 
 
-@dataclass(frozen=True)
-class Payoffs:
-    """The prize table, and what it comes to as a bet."""
-
-    mean: Number
-    spread: float  # the standard deviation
-    chances: dict[Fraction, Number]  # empty if there is no end of payoffs
-    stake: Fraction | None  # None if the game is no bet
+class Bet(NamedTuple):
+    stake: Fraction
+    returned: Number  # for each 1 staked
     is_profit: bool  # whether the stake is already taken off the payoff
-
-    @property
-    def returned(self) -> Number:
-        """What comes back, for each 1 staked."""
-        return self.mean + 1 if self.is_profit else self.mean / (self.stake or 1)
 
 
 class Parts:
@@ -82,6 +72,8 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
     if not (on_deck or own or "endings" in parts.left_out):
         engine = _solved(game, settings)
     outcomes = parts.attempt("endings", engine.outcomes) if engine else None
+    pays = stake is not None or not best.is_chance
+    payoff = payoff_of(outcomes, minimises(game)) if outcomes and pays else None
     advice = None if card else parts.attempt("advice", lambda: best_play(game, **options))
     grids = card.grids() if card else []
     return page.render(
@@ -104,7 +96,9 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
         outcomes=outcomes,
         endings=_endings(outcomes) if outcomes else {},
         own_stats=own,
-        payoffs=_payoffs(best, outcomes, stake) if outcomes else None,
+        own_panels=panels_of(own) if own and not outcomes else [],
+        payoff=payoff,
+        bet=_bet(game, payoff, stake) if payoff else None,
         left_out=parts.left_out,
     )
 
@@ -181,16 +175,12 @@ def _endings(outcomes: Outcomes) -> dict[str, Number]:
     return {how: Number.exact(chance) for how, chance in likeliest}
 
 
-def _payoffs(best: Solution, outcomes: Outcomes, stake: Fraction | None) -> Payoffs | None:
-    if best.is_chance and stake is None:
+def _bet(game: Game, payoff: Payoff, stake: Fraction | None) -> Bet | None:
+    """Unless a stake is given, only a game that can lose money, or that has `prizes`, is taken for a bet."""
+    if stake is not None:
+        return Bet(stake, payoff.mean / stake, is_profit=False)
+    if payoff.minimise:
         return None
-    chances = defaultdict[Any, Fraction](Fraction)
-    for (_, payoff), chance in outcomes.endings.items():
-        chances[payoff] += chance
-    if None in chances:
-        chances.clear()
-    is_profit = stake is None and not minimises(best.game) and any(payoff < 0 for payoff in chances)
-    if stake is None and (is_profit or rules_of(best.game).get("prizes")):
-        stake = Fraction(1)
-    table = {Fraction(payoff): Number.exact(chances[payoff]) for payoff in sorted(chances)}
-    return Payoffs(Number.exact(outcomes.mean), sqrt(outcomes.variance), table, stake, is_profit)
+    if payoff.distribution and payoff.distribution[0].payoff < 0:
+        return Bet(Fraction(1), payoff.mean + 1, is_profit=True)
+    return Bet(Fraction(1), payoff.mean, is_profit=False) if rules_of(game).get("prizes") else None

@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from nextcard.report import svgs as figures
+from solver.base import charts
 from solver.base.number import Number
 from solver.model.result import Table, percent
 
 FIGURES = re.compile(r"(1 in )?[-+]?[0-9][0-9,./e+-]*%?|never|")
 FOR_THE_TERMINAL = re.compile(r"; (--json has|see also --)[^.]*")
+PANEL_INCHES = (4.7, 3.5)  # one fits a phone, and two a desktop
+THEMED = {"#000000": "currentColor", "#ffffff": "none", charts.COLOURS[0].lower(): "var(--plotted)"}
 
 
 class Bar(NamedTuple):
@@ -74,6 +76,13 @@ def numeric_columns(table: Table) -> list[bool]:
     return [place > 0 and all(map(FIGURES.fullmatch, cells)) for place, cells in enumerate(columns)]
 
 
-def svg(panel: figures.Panel) -> Markup:
-    """A panel that takes the page's own colour of ink. Matplotlib escapes its text."""
-    return Markup(figures.inline_svg(panel))
+def svg(panel: charts.Panel) -> Markup:
+    """A panel in the page's own colours and type. Matplotlib escapes its text."""
+    drawn = charts.grid([("", [panel])])
+    drawn.set_size_inches(PANEL_INCHES)
+    text = charts.render(drawn, "svg", with_fonts=False).decode()
+    opening = text[text.index("<svg") : text.index("<metadata>")]
+    drawing = text.partition("</defs>")[2]  # the first holds a style, which would apply to the whole page
+    for colour, themed in THEMED.items():
+        drawing = drawing.replace(f": {colour}", f": {themed}")
+    return Markup(opening + drawing)

@@ -1,13 +1,22 @@
-"""What every result shares: JSON, and tables that print as text or display in a notebook."""
+"""What every result shares: JSON, a data frame, a figure, and tables for a terminal or a notebook."""
 
 import html
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
-from typing import Any, NoReturn
+from functools import singledispatch
+from typing import TYPE_CHECKING, Any, NoReturn
 
+from solver.base import charts
+from solver.base.charts import Panel
+from solver.base.errors import NextcardError
 from solver.base.number import Number, fraction_text
+from solver.model.frames import FractionText, frame_of
 from solver.model.game import Game, name_of, rules_of, title_of
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,14 @@ class Displayed:
         """The records of `--csv`: by default the JSON as one row."""
         return [self.to_json()]
 
+    def to_frame(self) -> "DataFrame":
+        """Those records as a flat data frame, in which every value is a float. It needs pandas."""
+        return frame_of(self.to_rows())
+
+    def figure(self) -> "Figure":
+        """What `--plot` draws, as a matplotlib figure."""
+        return figure_of([self])
+
     def __str__(self) -> str:
         return "\n\n".join(filter(None, map(str, self.tables())))
 
@@ -100,6 +117,18 @@ class Result(Displayed):
         return {"game": name_of(self.game), "rules": to_json(rules_of(self.game)), **strategy}
 
 
+@singledispatch
+def panels_of(result: Displayed) -> list[Panel]:
+    """The results that have a figure lie above this file, and register it here."""
+    raise NextcardError(f"a {type(result).__name__} has no figure; plot its to_frame(), or use a Comparison")
+
+
+def figure_of(results: Sequence[Displayed]) -> "Figure":
+    """A row of panels for each."""
+    titles = [each.title() if isinstance(each, Result) else "" for each in results]
+    return charts.grid([(title, panels_of(each)) for title, each in zip(titles, results, strict=True)])
+
+
 def to_json(value: Any) -> Any:
     if hasattr(value, "to_json"):
         return value.to_json()
@@ -110,7 +139,7 @@ def to_json(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [to_json(item) for item in value]
     if isinstance(value, Fraction):
-        return fraction_text(value)
+        return FractionText(fraction_text(value))
     return value if value is None or isinstance(value, str | int | float) else repr(value)
 
 

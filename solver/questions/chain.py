@@ -1,23 +1,32 @@
 """The Markov chain of a game under a strategy, and files that hand it, or the decision process, to others."""
 
+import math
+from base64 import b64encode
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Unpack
 
-from solver.base.errors import FileError
+from solver.base.charts import render
+from solver.base.diagram import diagram
+from solver.base.errors import FileError, TooLargeError
 from solver.base.files import PathLike, atomic
 from solver.base.number import Number, fraction_text
 from solver.base.settings import Options, Settings
+from solver.model.frames import frame_of
 from solver.model.game import Game, minimises
 from solver.model.result import Result, Table, percent
-from solver.model.strategy import StrategyLike, strategy_for
+from solver.model.strategy import StrategyLike, strategy_for, unreduced
 from solver.questions.process import Process
 from solver.questions.storm import StormModel
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from pandas import DataFrame
     from scipy.sparse import csr_array
+
+MOST_DRAWN = 40  # states
 
 
 @dataclass(frozen=True)
@@ -31,19 +40,49 @@ class Chain(Result):
     absorption: Mapping[int, Number] = field(repr=False)  # the chance to finish in each end state
     expected_steps: Number
     gains: Mapping[int, Fraction] = field(default_factory=dict, repr=False)  # on leaving each state with one
+    merged: bool = False  # whether a state stands for all the positions that play alike
 
     def tables(self) -> list[Table]:
         likeliest = sorted(self.absorption.items(), key=lambda end: end[1], reverse=True)[:12]
         rows = [(self.states[n], fraction_text(self.payoffs[n]), percent(p)) for n, p in likeliest]
         size = f"{len(self.states):,} states, {self.matrix.nnz:,} transitions"
-        return [
-            Table(
-                self.title(),
-                ("Likeliest ends", "Payoff", "Chance"),
-                rows,
-                [f"{size}, and {self.expected_steps.digits(6)} steps on average."],
+        notes = [f"{size}, and {self.expected_steps.digits(6)} steps on average."]
+        if self.merged:
+            notes.append("Positions that play alike are merged, under the name of one; see merged=False.")
+        return [Table(self.title(), ("Likeliest ends", "Payoff", "Chance"), rows, notes)]
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each transition. A payoff and a chance of absorption stand on the loop of their end."""
+        cells = self.matrix.tocoo()
+        return frame_of(
+            {
+                "source": source,
+                "target": target,
+                "chance": chance,
+                "source_state": self.states[source],
+                "target_state": self.states[target],
+                "gain": float(self.gains.get(source, 0)),
+                "payoff": float(self.payoffs.get(source, math.nan)),
+                "absorption": float(self.absorption.get(source, math.nan)),
+            }
+            for source, target, chance in zip(cells.row.tolist(), cells.col.tolist(), cells.data, strict=True)
+        )
+
+    def figure(self) -> "Figure":
+        """The states and their transitions, if there are few."""
+        if len(self.states) > MOST_DRAWN:
+            raise TooLargeError(
+                f"a chain is drawn with at most {MOST_DRAWN} states, and this has {len(self.states):,}; "
+                "try a smaller game, or to_frame()"
             )
-        ]
+        ends = {state: payoff > 0 for state, payoff in self.payoffs.items()}
+        return diagram(self.title(), self.states, self.matrix.toarray().tolist(), ends)
+
+    def _repr_html_(self) -> str:
+        if len(self.states) > MOST_DRAWN:
+            return super()._repr_html_()
+        image = b64encode(render(self.figure(), "png")).decode()
+        return f'{super()._repr_html_()}<img alt="The chain" src="data:image/png;base64,{image}">'
 
 
 @dataclass(frozen=True)
@@ -64,17 +103,23 @@ class Export(Result):
         return [Table(notes=notes)]
 
 
-def chain(game: Game, strategy: StrategyLike = "optimal", **options: Unpack[Options]) -> Chain:
-    """The labelled states and sparse transition matrix, with exact absorption chances and expected steps."""
+def chain(
+    game: Game, strategy: StrategyLike = "optimal", *, merged: bool = True, **options: Unpack[Options]
+) -> Chain:
+    """The labelled states and sparse transition matrix, with exact absorption chances and expected steps.
+
+    Positions that the game and the strategy treat alike are one state, unless `merged` is false.
+    """
     chosen = strategy_for(game, strategy)
+    if not merged:
+        chosen = replace(chosen, key=unreduced)
     process = Process(game, chosen, Settings(**options))
     reach = [state.reach or Fraction() for state in process.states]
     absorption = {state: Number.exact(reach[state]) for state in process.payoffs}
     steps = Number.exact(sum(reach) - 1)  # the visit to an end is no step
     labels = tuple(process.labels())
-    return Chain(
-        game, chosen.name, labels, process.matrix(), process.payoffs, absorption, steps, process.gains
-    )
+    matrix, payoffs, gains = process.matrix(), process.payoffs, process.gains
+    return Chain(game, chosen.name, labels, matrix, payoffs, absorption, steps, gains, process.is_merged)
 
 
 def export(

@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from solver.base.errors import RulesError
 from solver.base.number import Number, as_number
 from solver.engine.face import Outcomes
-from solver.model.result import Displayed, Table, percent
+from solver.model.result import Displayed, Table, percent, to_json
 
 QUANTILES = (5, 25, 50, 75, 95, 99)  # per cent
 
@@ -45,6 +46,10 @@ class Payoff(Displayed):
             if wanted <= 0:
                 break
         return each.payoff
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        """One for each payoff, or else one of the mean and the variance."""
+        return [to_json(each) for each in self.distribution] if self.distribution else [self.to_json()]
 
     def tables(self) -> list[Table]:
         rows = [("Mean", str(self.mean)), ("Standard deviation", f"{self.standard_deviation:.6g}")]

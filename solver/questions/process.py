@@ -27,6 +27,7 @@ class Process:
     def __init__(self, game: Game, strategy: Strategy | None, settings: Settings) -> None:
         engine = listed_engine(game, strategy or OPTIMAL, settings)
         self.game, self.strategy, self.is_chance = game, strategy, engine.is_chance
+        self.is_merged = engine.graph.reduces
         self.states = list(in_play(engine) if strategy else with_moves_open(engine))
         self.actions = [_actions(number, state) for number, state in enumerate(self.states)]
         self.payoffs = {n: Fraction(state.end.payoff) for n, state in enumerate(self.states) if state.end}

@@ -69,7 +69,7 @@ def test_a_loop_of_gains_has_moments_but_no_distribution(nextcard):
 
 @pytest.mark.parametrize(("tosses", "labels"), [(5, 6), (120, 14)])
 def test_the_figure_has_few_labels_and_all_are_decimals(tosses, labels):
-    from nextcard.figures import figure_of
+    from solver.model.result import figure_of
 
     found = stats(Coins(tosses))
     figure = figure_of([found])
