@@ -125,7 +125,9 @@ def _title(game: Game) -> str:
 
 
 def _rules(game: Game) -> list[Rule]:
-    meanings = {f.name: f.metadata.get("meaning", "") for f in fields(game)} if is_dataclass(game) else {}
+    meanings: dict[str, str] = {}
+    if is_dataclass(game):
+        meanings = {field.name: field.metadata.get("meaning", "") for field in fields(game)}
     return [
         Rule(name.replace("_", " "), value_text(value), meanings[name])
         for name, value in rules_of(game).items()
