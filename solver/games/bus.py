@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import ClassVar, Literal, NamedTuple
 
-from solver.base.errors import HistoryError, RulesError, one_of, whole_number
+from solver.base.errors import HistoryError, RulesError, TooLargeError, one_of, whole_number
 from solver.games.prizes import prize_for, prizes_in_words, range_of, read_prizes
 from solver.games.suits import SUIT_WORDS
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
@@ -18,6 +18,7 @@ from solver.model.steps import Deal, Decision, End, Gain, Shuffle, State
 from solver.model.strategy import Chooser, Lottery
 
 CALLS = (("red", "black"), ("higher", "lower"), ("inside", "outside"), SUIT_WORDS)
+MOST_RANKS = 60  # the third call alone has 4 × ranks³ outcomes
 
 
 class Situation(NamedTuple):
@@ -114,6 +115,8 @@ class Bus(BuiltIn):
         return [f"{calls} {goal}", details]
 
     def start(self) -> Situation:
+        if self.ranks > MOST_RANKS:
+            raise TooLargeError(f"bus is played with at most {MOST_RANKS} --ranks, not {self.ranks:,}")
         return Situation()
 
     def step(self, at: Situation) -> Decision:

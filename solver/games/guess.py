@@ -4,12 +4,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import ClassVar, Literal
 
-from solver.base.errors import HistoryError, RulesError, one_of, whole_number
+from solver.base.errors import HistoryError, RulesError, TooLargeError, one_of, whole_number
 from solver.games.suits import SUIT_WORDS
 from solver.model.built_in import WON_OR_LOST, BuiltIn, PayoffRange
 from solver.model.cards import Card, listable, rank_name, read_card, suit_name
 from solver.model.game import rule
 from solver.model.steps import Deal, Decision, End, Gain, State
+
+MOST_ROUNDS = 10_000
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,8 @@ class Guess(BuiltIn):
         ]
 
     def start(self) -> int:
+        if self.last_round > MOST_ROUNDS:
+            raise TooLargeError(f"guess turns at most {MOST_ROUNDS:,} cards; try fewer --rounds")
         return 0
 
     def step(self, turned: int) -> Decision | End:

@@ -7,7 +7,7 @@ from typing import Any
 
 from solver.base.number import Number
 from solver.engine.face import Engine
-from solver.games.hilo.limits import refuse_huge_summary
+from solver.games.hilo.limits import positions, refuse_huge_summary
 from solver.games.hilo.on_deck import RulesEngine
 from solver.games.hilo.pocket import Pocket, best_pocket
 from solver.games.hilo.rules import HigherLower, Position
@@ -19,6 +19,9 @@ from solver.model.strategy import Strategy
 from solver.questions.card import StrategyCard, card_for
 from solver.questions.mistakes import Mistakes, judge, mistakes_table
 from solver.questions.policy import Policy
+
+MOST_POSITIONS_FOR_A_CARD = 1_000_000
+NO_CARD = "This game is too large to show a strategy card; solve --strategy card may still value one."
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class HigherLowerPlay(Result):
             _table("Starting card", kept, self._after_a_swap(kept)),
             *(_later_calls(self.larger_side) if self.larger_side else []),
             Table("A rule for the pocket, which needs no memory", notes=pocket),
-            *(self.card.tables() if self.card else []),
+            *(self.card.tables() if self.card else [Table(notes=[NO_CARD])]),
         ]
 
     def _after_a_swap(self, kept: Sequence[Opening]) -> list[str]:
@@ -112,8 +115,15 @@ def summary(best: Engine, game: HigherLower, top: int) -> HigherLowerPlay:
         tuple(_opening(*cards, {move: next(numbers) for move in moves}) for cards, moves in calls.items()),
         None if isinstance(best, RulesEngine) else judge(policy, larger_side, top),
         best_pocket(game, policy.settings),
-        card_for(best),
+        card_for(best) if _has_room_for_a_card(best, game) else None,
     )
+
+
+def _has_room_for_a_card(best: Engine, game: HigherLower) -> bool:
+    """A card takes a dozen deck sweeps, which in a long game is far more than the kernel does here."""
+    if isinstance(best, RulesEngine) or game.replace != "none":
+        return True
+    return positions(game, best.settings) <= MOST_POSITIONS_FOR_A_CARD
 
 
 def _without_jokers(game: HigherLower, at: Position) -> dict[str, Position]:

@@ -31,9 +31,15 @@ def refuse_huge_sweep(game: HigherLower, settings: Settings) -> None:
         for touched in range(1, min(game.ranks, game.last_call, 64) + 1):
             decks = math.comb(game.ranks, touched) * min(game.suits - 1, (turned - 1) // touched) ** touched
             settings.require(decks // turned * 4 * game.ranks, title_of(game), INSTEAD, at_least=True)
-    if turned > MOST_TURNED:
+    if turned + game.jokers > MOST_TURNED:
         limit = f"can turn more than {MOST_TURNED:,} cards, the solver's limit"
         raise TooLargeError(f"{title_of(game)} {limit}; try {INSTEAD}")
+
+
+def refuse_huge_deck_sweep(game: HigherLower, settings: Settings) -> None:
+    """It has at least the kernel's states for each number of jokers, with a deck and a value for each."""
+    size = 16 * positions(game, settings) * (game.jokers + 1)
+    settings.require(size, title_of(game), INSTEAD, at_least=True)
 
 
 def refuse_huge_listing(game: HigherLower, settings: Settings) -> None:
@@ -46,9 +52,20 @@ def refuse_huge_listing(game: HigherLower, settings: Settings) -> None:
     elif game.ties == "push":  # each of the first two ranks may be pushed any number of times
         depth = max(depth, game.suits)
         states = max(states, game.suits ** min(rounds, 2) // 2)
+    if game.jokers:  # any number may be set aside before the first card
+        depth += game.jokers
+        states = max(states, game.jokers * game.ranks)
     refuse_states(game, settings, states)
     denominator = game.ranks if game.replace == "all" else game.cards - 1  # of one card's chance
     settings.require(int(states * depth * math.log2(denominator) / 8), title_of(game), INSTEAD)
+
+
+def orderless_decks(game: HigherLower) -> int:
+    """Some of the decks that `random` meets: those short of at most `gone` cards in each of `ranks` ranks."""
+    shapes = [
+        (ranks, min(game.suits, game.last_call // ranks)) for ranks in range(4, min(game.ranks, 64) + 1)
+    ]
+    return max((math.comb(ranks + gone, ranks) for ranks, gone in shapes), default=0)
 
 
 def refuse_states(game: HigherLower, settings: Settings, states: int) -> None:

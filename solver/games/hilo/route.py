@@ -138,9 +138,11 @@ def _checked_kernel(game: HigherLower, strategy: Strategy, settings: Settings) -
         limits.refuse_huge_sweep(game, settings)
         return Calls(game, play_of(game, strategy), settings)
     if _needs_deck_sweep(game, strategy):
-        limits.refuse_huge_sweep(game, settings)
+        limits.refuse_huge_deck_sweep(game, settings)
         return None
     limits.refuse_huge_listing(game, settings)
+    if game.replace == "none" and strategy.choose is strategies.random:
+        limits.refuse_states(game, settings, 2 * limits.orderless_decks(game))
     if game.jokers and strategy.choose is strategies.counting:
         limits.refuse_states(game, settings, limits.positions(game, settings))
     return None

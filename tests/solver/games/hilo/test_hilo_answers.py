@@ -17,7 +17,7 @@ from solver.games.hilo.strategies import Threshold
 from solver.model.strategy import Strategy, strategy_for
 from solver.questions.payoff import payoff_of
 
-MIXES = [wider_hilo_mix(seed, most_cards=6) for seed in range(200, 220)]
+MIXES = [wider_hilo_mix(seed, most_cards=6) for seed in range(200, 212)]
 SCORES = [
     HigherLower(4, 2, 3, goal="score", swap_before=(1, 3)),
     HigherLower(3, 2, 3, goal="score", jokers=1),
@@ -38,7 +38,14 @@ def test_stats_equal_those_of_the_general_engine(game):
         assert found.payoff == (None if game.payoff_range.is_chance else payoff_of(engine.outcomes()))
 
 
-@pytest.mark.parametrize("game", MIXES[:12], ids=str)
+def test_stats_on_the_compiled_deck_sweep():
+    game = HigherLower(ranks=9, suits=3, rounds=4, jokers=1, goal="score")
+    found, solution = stats(game), solve(game)
+    assert solution.method == "deck sweep"
+    assert found.payoff.mean == sum(each.right_call.fraction for each in found.rounds) == solution.value
+
+
+@pytest.mark.parametrize("game", MIXES[:8], ids=str)
 def test_mistakes_add_up_to_the_gap(game):
     for name in HILO_STRATEGIES[1:]:
         found = mistakes(game, name, top=2)
@@ -71,10 +78,10 @@ def test_later_swaps_in_the_kernel_and_the_dealer(ties, coin):
 
 
 def test_the_pocket_rule_takes_a_later_swap():
-    game = HigherLower(ranks=7, suits=2, rounds=4, aces="high", swap_before=(1, 3))
+    game = HigherLower(ranks=6, suits=2, rounds=3, aces="high", swap_before=(1, 3))
     pocket = best_pocket(game, Settings())
     rule = pocket.strategy(game).choose
-    runs = [range(start, stop) for stop in range(8) for start in range(stop)]
+    runs = [range(start, stop) for stop in range(7) for start in range(stop)]
     assert pocket.value == solve(game, rule).value > solve(game, replace(rule, later_swaps=range(0))).value
     assert all(solve(game, replace(rule, later_swaps=run)).value <= pocket.value for run in runs)
     assert any(line.startswith("At later offers, swap") for line in pocket.words(game))

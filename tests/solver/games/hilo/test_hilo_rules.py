@@ -145,6 +145,10 @@ def test_the_formulas_for_coin():
         (HigherLower(rounds=100_000, replace="previous"), "optimal"),
         (HigherLower(rounds=5000, replace="all", goal="score"), "simple"),
         (HigherLower(rounds=20, jokers=2), "counting"),
+        (HigherLower(rounds="all", suits=20), "random"),
+        (HigherLower(jokers=10**6), "optimal"),
+        (HigherLower(rounds="all", jokers=2), "optimal"),
+        (HigherLower(jokers=10**6), "random"),
     ],
 )
 def test_what_is_too_large_is_refused_before_any_work(game, strategy):
