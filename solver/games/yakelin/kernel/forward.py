@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from solver.games.yakelin.kernel.decks import SUIT_BITS, SUIT_MASK, Layer, Shape
 from solver.games.yakelin.kernel.fetching import fetch_rows, start_fetching
-from solver.games.yakelin.kernel.losses import NO_LOSS, Losses
+from solver.games.yakelin.kernel.losses import NO_LOSS, Losses, loss_row
 from solver.games.yakelin.kernel.lottery import BEST, Lottery, Player, draw_up, score_slots
 from solver.games.yakelin.kernel.parents import Parents
 from solver.games.yakelin.kernel.rankings import NOT_GOOD, Rankings
@@ -235,21 +235,20 @@ def _charge(flow: Flow, deck: int, notes: Notes, guesses: int) -> None:
         slot = flow.layer.first[deck] + last
         if flow.losses.row[slot] == NO_LOSS:
             continue
-        reach, loss = notes.reach[last], flow.losses.cells[flow.losses.row[slot]]
-        for lane in range(0, flow.stride, VECTOR):
-            cost = load(reach, lane) * load(loss, lane)
-            costly = where(load(loss, lane) == 0, splat(reach, 0), load(reach, lane))
-            store(tally[COST], lane, load(tally[COST], lane) + cost)
-            store(tally[COSTLY], lane, load(tally[COSTLY], lane) + costly)
-            if true_bits(splat(reach, costliest.floor[0]) < cost):
-                for place in range(lane, lane + VECTOR):
-                    _enter(costliest, reach[place] * loss[place], reach[place], slot, place)
+        begin, loss = loss_row(flow.losses, slot)
+        reach, total, costly = notes.reach[last, begin:], 0.0, 0.0
+        for lane in range(len(loss)):
+            cost = reach[lane] * loss[lane]
+            total += cost
+            costly += reach[lane] if loss[lane] else 0.0
+            if cost > costliest.floor[0]:
+                _enter(costliest, cost, reach[lane], slot, begin + lane)
+        tally[COST, 0] += total
+        tally[COSTLY, 0] += costly
 
 
 @helper
 def _enter(costliest: Costliest, cost: float, reach: float, slot: int, place: int) -> None:
-    if cost <= costliest.floor[0]:
-        return
     least = _cheapest(costliest)
     costliest.cost[least], costliest.reach[least] = cost, reach
     costliest.slot[least], costliest.place[least] = slot, place

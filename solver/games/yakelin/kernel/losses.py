@@ -1,7 +1,7 @@
 """What a fixed strategy loses at each state: V less the mean Q of its guesses, both under optimal play.
 
-A loss is 0 only if every guess that the strategy may make is best. Most are, so only the other rows are
-kept, and equal rows of one deck only once.
+A loss is 0 only if every guess that the strategy may make is best. Rows of zeros are not kept, and equal rows
+of one deck only once. A good strategy errs mostly with a large table, so a row's first zeros are dropped too.
 """
 
 from typing import Any, NamedTuple
@@ -13,24 +13,26 @@ from solver.games.yakelin.kernel.guesses import Step, Work, fetch
 from solver.games.yakelin.kernel.lottery import Lottery, Player, draw_up, new_lottery, score_slots
 from solver.native.compiled import Array, helper, kernel
 from solver.native.limbs import VECTOR
-from solver.native.simd import as_floats, clear_row, load, splat, store, true_bits
+from solver.native.simd import as_floats, clear_row, load, splat, store, true_bits, unsigned
 
 NO_LOSS = -1
 
 
 class Losses(NamedTuple):
-    row: Array  # [slot]: or NO_LOSS
-    cells: Array  # [row, place]
+    row: Array  # [slot]: its first cell, or NO_LOSS
+    cells: Array  # each row is its first place with a loss, and then the losses from there to `end`
+    end: int  # the place after the last lane
 
 
 def find_losses(player: Player, unit: Array, step: Step, work: Work, start: int, stop: int) -> Losses:
     """Solve some decks, and return their losses. `unit` is each limb's worth as a chance."""
-    slots = step.layer.first[stop] - step.layer.first[start]
-    losses = Losses(np.empty(slots, np.int32), np.empty((slots, step.stride)))
-    rows = _find_losses(
-        player, new_lottery(step.shape, len(work.value)), unit, losses, step, work, start, stop
-    )
-    return Losses(losses.row, losses.cells[:rows].copy())
+    slots, end = step.layer.first[stop] - step.layer.first[start], int(np.flatnonzero(step.live)[-1]) + 1
+    whole = Losses(np.empty(slots, np.int64), np.empty((slots, step.stride)), end)
+    lottery = new_lottery(step.shape, len(work.value))
+    rows = whole.cells[: _find_losses(player, lottery, unit, whole, step, work, start, stop)]
+    cells, first_cell = np.empty(len(rows) * (end + 1)), np.full(len(rows) + 1, NO_LOSS)
+    size = _trim(rows, end, cells, first_cell)
+    return Losses(first_cell[whole.row], cells[:size].copy(), end)
 
 
 def joined(parts: list[Losses]) -> Losses:
@@ -38,7 +40,29 @@ def joined(parts: list[Losses]) -> Losses:
     for part in parts:
         rows.append(np.where(part.row == NO_LOSS, NO_LOSS, part.row + offset))
         offset += len(part.cells)
-    return Losses(np.concatenate(rows), np.concatenate([part.cells for part in parts]))
+    return Losses(np.concatenate(rows), np.concatenate([part.cells for part in parts]), parts[0].end)
+
+
+@kernel
+def _trim(rows: Array, end: int, cells: Array, first_cell: Array) -> int:
+    size = 0
+    for row in range(len(rows)):
+        begin = 0
+        while begin < end and rows[row, begin] == 0:
+            begin += 1
+        first_cell[row], cells[size] = size, begin
+        for place in range(begin, end):
+            cells[unsigned(size + 1 + place - begin)] = rows[row, unsigned(place)]
+        size += 1 + end - begin
+    return size
+
+
+@helper
+def loss_row(losses: Losses, slot: int) -> tuple[int, Array]:
+    """The first place with a loss, and the losses from there on."""
+    first = losses.row[slot]
+    begin = int(losses.cells[first])
+    return begin, losses.cells[first + 1 : first + 1 + losses.end - begin]
 
 
 @kernel

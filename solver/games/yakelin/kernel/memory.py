@@ -21,7 +21,7 @@ from solver.native.limbs import limb_bits, limbs_for
 INSTEAD = "fewer --suits or --ranks, or simulate"
 MOST_CARDS, MOST_SIDE = 1000, 8  # a kind is a byte
 NARROW = 0.25  # a layer with this share of the widest one's decks is cheap to keep
-RANKING_BYTES = 130  # a deck
+RANKING_BYTES = 9  # a slot
 CELL = 8  # bytes
 
 
@@ -55,22 +55,24 @@ def most_slots(game: Yakelin) -> int:
 
 def rows_of(game: Yakelin, decks: int, slots: int, optimal: bool) -> float:
     """In a layer of the backward sweep."""
-    if not optimal:
-        return slots
-    if game.allow_repeat:
-        return decks
     suits = min(game.suits, game.ranks)
-    return min(slots, decks * (2.4 * suits - 3.1 if suits > 2 else suits))
+    unused = min(0.3, 1200 / decks)  # at the ends of blocks, which are short in a narrow layer
+    if not optimal:
+        return slots * (1 + unused)
+    each = 1 if game.allow_repeat else max(suits, 2.4 * suits - 3.1)
+    return min(slots, decks * each) * (1 + unused)
 
 
 def guesses_made(slots: int, strategy: Strategy) -> float:
     """The rows in a layer of the forward sweep."""
-    return slots if strategy.choose is strategies.random else 0.5 * slots
+    if strategy.choose is strategies.random:
+        return slots
+    return slots * (0.5 if isinstance(strategy.choose, strategies.Scored) else 0.8)
 
 
 def to_solve(lanes: Sequence[Lanes], optimal: bool) -> int:
-    """Optimal play drops the layers below as it goes, so at the widest it holds little over half."""
-    return int(_listing(lanes) * (0.6 if optimal else 1) + _two_layers(_backward(lanes, optimal)))
+    """Optimal play drops the layers below as it goes, so at the widest it holds few of them."""
+    return int(_listing(lanes) * (0.8 if optimal else 1) + _two_layers(_backward(lanes, optimal)))
 
 
 def to_keep(lanes: Sequence[Lanes], spacing: int) -> int:
@@ -82,16 +84,19 @@ def to_keep(lanes: Sequence[Lanes], spacing: int) -> int:
 def to_follow(lanes: Sequence[Lanes], strategy: Strategy) -> int:
     if not strategy.optimal:
         return int(_listing(lanes) + _two_layers(_forward(lanes, strategy)))
-    decks, _ = _sizes(lanes[0].game)
-    rankings = RANKING_BYTES * sum(count for count, layer in zip(decks, lanes, strict=True) if layer)
+    _, slots = _sizes(lanes[0].game)
+    rankings = RANKING_BYTES * sum(count for count, layer in zip(slots, lanes, strict=True) if layer)
     rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
     return int(_listing(lanes) + rows + rankings)
 
 
 def to_judge(lanes: Sequence[Lanes], strategy: Strategy) -> int:
-    _, slots = _sizes(lanes[0].game)
-    share = 1 if strategy.choose is strategies.random else 0.3  # of slots, those with a row of losses
-    losses = sum(count * (4 + share * CELL * layer.stride) for count, layer in zip(slots, lanes, strict=True))
+    game = lanes[0].game
+    _, slots = _counted(game.suits, game.ranks, guess_seen=False)  # a strategy names only unseen cards
+    share = 0.95 if strategy.choose is strategies.random else 0.7  # of states, those whose loss is kept
+    if isinstance(strategy.choose, strategies.Scored):
+        share = 0.2 if game.capped else 0.35
+    losses = sum(CELL * count * (1.5 + share * len(layer)) for count, layer in zip(slots, lanes, strict=True))
     rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
     return int(_listing(lanes) + rows + losses)
 

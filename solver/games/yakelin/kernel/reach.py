@@ -40,7 +40,7 @@ Entry = tuple[float, float, int, int]  # a costly state: (cost, reach, slot, pla
 UNRANKED = Rankings(np.zeros(0, np.int64), np.zeros(0, np.uint16))
 NO_PARENTS = new_parents(0, 0)
 NO_ROWS = Rows(np.zeros(0), 0, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint16), np.zeros(1, np.int64))
-UNJUDGED = Losses(np.zeros(0, np.int32), np.zeros((0, 0)))
+UNJUDGED = Losses(np.zeros(0, np.int64), np.zeros(0), 0)
 
 
 def whole_game(game: Yakelin, strategy: Strategy, settings: Settings) -> Sweep:

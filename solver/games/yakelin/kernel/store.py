@@ -10,7 +10,7 @@ from solver.native.compiled import Array
 from solver.native.simd import aligned
 
 T = TypeVar("T")
-SPARE = 1.15  # pages that are never written cost nothing
+SPARE = 1.1  # pages that are never written cost nothing
 OVERRUN = 2  # rows: a shifted strip is read past the end of its own
 
 
