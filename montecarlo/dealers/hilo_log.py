@@ -95,7 +95,7 @@ class HigherLowerDealer(Dealer[HigherLower]):
         return ENDINGS.index(end.how), last.calls, first, opening[0].showing, aces, right, swaps
 
     def tally(self, log: Log) -> Tally:
-        ending, calls, _, _, aces, right, swaps = log
+        ending, calls, _first, _after_swap, aces, right, swaps = log
         totals = {"calls": calls, "right_calls": right, "swaps": swaps, "aces_high": aces == 1}
         tally = tally_of_wins(ending, self._endings, totals)
         if self.game.keeps_score:

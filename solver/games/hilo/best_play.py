@@ -40,9 +40,8 @@ class HigherLowerPlay(Result):
     value: Number
     first_cards: tuple[Opening, ...]
     starting_cards: tuple[Opening, ...]
-    larger_side: (
-        Mistakes | None
-    )  # of always calling it, with the best play in all else; None on the deck sweep
+    # The cost of always calling it, with the best play in all else. The deck sweep cannot tell it.
+    larger_side: Mistakes | None
     pocket: Pocket
     card: StrategyCard | None  # None if the game is too large for one
 
@@ -100,8 +99,9 @@ def summary(best: Engine, game: HigherLower, top: int) -> HigherLowerPlay:
     offers = {card: at for card, at in dealt.items() if at.phase == "offer"}
     starts: dict[tuple[str, str | None], Position] = {(card, None): at for card, at in dealt.items()}
     for first, at in offers.items():
-        starts[first, None], swap = following(game, at).values()
-        starts |= {(card, first): after for card, after in _without_jokers(game, swap).items()}
+        moves = following(game, at)
+        starts[first, None] = moves["keep"]
+        starts |= {(card, first): after for card, after in _without_jokers(game, moves["swap"]).items()}
     calls = {cards: _first_calls(game, at) for cards, at in starts.items()}
     value, *values = policy.engine.values(
         [game.start(), *(at for each in calls.values() for at in each.values())]

@@ -73,7 +73,9 @@ def _refuse_if_large(game: HigherLower) -> None:
     digits = log10(game.ranks) * (1 if replaced else turned)
     if digits > MOST_DIGITS and game.ranks > MOST_DIGITS / log10(game.suits + 1):
         raise TooLargeError(f"states stops where counts may pass {MOST_DIGITS:,} digits; try fewer --rounds")
-    lanes = (lane for made in range(0 if replaced else game.last_call) for lane in _lanes(game, made))
+    if replaced:
+        return
+    lanes = (lane for made in range(game.last_call) for lane in _lanes(game, made))
     if next(islice(lanes, MOST_LANES, None), None):
         raise TooLargeError(
             f"states counts at most {MOST_LANES:,} mixes of round, cards gone and wrong calls; "
@@ -104,22 +106,25 @@ def _series(game: HigherLower, room: int) -> list[Stages]:
     length = min((game.most_turned or 0) - 1, room + 1 if room < 2 * suits else game.cards)
     own, other = min(suits - 1, room // 2), min(suits, (room + 1) // 2)
     ways = [[0] * length for _ in range(5)]
-    for spent in range(min(others, (length - 1) // suits) + 1 if other == suits else 1):
+    positions, squeezed, inner, symmetric, inner_symmetric = ways  # inner: with cards on both sides
+    most_spent = min(others, (length - 1) // suits) if other == suits else 0
+    for spent in range(most_spent + 1):
         left, start, most = others - spent, spent * suits, min(other, suits - 1)
-        places = (game.ranks * comb(others, spent), left + 1, max(left - 1, 0))
+        arrangements = game.ranks * comb(others, spent)
         for gone, decks in enumerate(_power(most, left, length - start), start):
-            for series, count in zip(ways, places, strict=False):
-                series[gone] += count * decks
+            positions[gone] += arrangements * decks
+            squeezed[gone] += (left + 1) * decks
+            inner[gone] += max(left - 1, 0) * decks
         if left % 2 == 0:  # a state that is its own mirror image is fixed by one half
             for half, decks in enumerate(_power(most, left // 2, (length - start + 1) // 2)):
-                ways[3][start + 2 * half] += decks
-                ways[4][start + 2 * half] += decks * (left > 0)
-    return [
-        Stages(positions, squeezed, (squeezed + symmetric) // 2, (inner + inner_symmetric) // 2)
-        for positions, squeezed, inner, symmetric, inner_symmetric in zip(
-            *(_times_rank(series, own) for series in ways), strict=True
-        )
-    ]
+                symmetric[start + 2 * half] += decks
+                inner_symmetric[start + 2 * half] += decks if left else 0
+    return [_merged(*counts) for counts in zip(*(_times_rank(series, own) for series in ways), strict=True)]
+
+
+def _merged(positions: int, squeezed: int, inner: int, symmetric: int, inner_symmetric: int) -> Stages:
+    """By Burnside's lemma, merging mirror images leaves the mean of all states and the symmetric ones."""
+    return Stages(positions, squeezed, (squeezed + symmetric) // 2, (inner + inner_symmetric) // 2)
 
 
 def _power(most: int, k: int, length: int) -> list[int]:

@@ -180,7 +180,8 @@ class _LastCall:
     def _value(self, at: Position) -> Fraction:
         if at.lives > 1:
             return Fraction(1)
-        unseen, ties = sum(at.unseen), at.unseen[at.showing - 1] * (self.game.ties == "win")
+        unseen = sum(at.unseen)
+        ties = at.unseen[at.showing - 1] if self.game.ties == "win" else 0
         right = {"higher": at.above + ties, "lower": at.below + ties}
         if self.strategy.optimal:
             self.margins.add(Fraction(abs(right["higher"] - right["lower"]), unseen))

@@ -20,6 +20,8 @@ USUAL_ROUNDS: int = _Default(5)
 
 @dataclass(frozen=True)
 class HouseRules(BuiltIn):
+    """The fields that the deck-free rules and `HigherLower` share."""
+
     name: ClassVar[str] = "hilo"
     title: ClassVar[str] = "Higher or lower"
 

@@ -39,18 +39,17 @@ class HigherLowerRoute(BuiltInRoute[HigherLower]):
         from solver.games.hilo.stepper import Stepper
 
         game = games[0]
-        if not (calls := _checked_kernel(game, strategy, settings)):
-            if strategy.key is not unreduced or _needs_deck_sweep(game, strategy):
-                return super().solve(games, strategy, exact, settings)
-            stepper = Stepper(game.deck_rules, ends_in_place=True)  # a value needs no position for an end
-            listing = GeneralEngine(game, strategy, settings).with_rules(stepper.step)
-            value = Number.exact(listing.value())
-            return Solved([value], game.payoff_range.is_chance, listing.method, listing.states)
-        engine = GeneralEngine(game, strategy, settings, calls)
-        value = Number.exact(engine.value())
-        return Solved(
-            [value], game.payoff_range.is_chance, "kernel", engine.states + calls.states, engine=engine
-        )
+        is_chance = game.payoff_range.is_chance
+        if calls := _checked_kernel(game, strategy, settings):
+            engine = GeneralEngine(game, strategy, settings, calls)
+            value = Number.exact(engine.value())
+            return Solved([value], is_chance, "kernel", engine.states + calls.states, engine=engine)
+        if strategy.key is not unreduced or _needs_deck_sweep(game, strategy):
+            return super().solve(games, strategy, exact, settings)
+        stepper = Stepper(game.deck_rules, ends_in_place=True)  # a value needs no position for an end
+        listing = GeneralEngine(game, strategy, settings).with_rules(stepper.step)
+        value = Number.exact(listing.value())
+        return Solved([value], is_chance, listing.method, listing.states)
 
     def positions(self, game: HigherLower, settings: Settings) -> int:
         from solver.games.hilo import limits

@@ -97,6 +97,20 @@ def test_a_joker_makes_a_call_right_and_is_otherwise_set_aside():
         replay(game, "lower joker", at)
 
 
+def test_what_a_card_makes_of_a_call():
+    game = HigherLower(jokers=1, same=True, aces="high", ties="win", swap_before=())
+    at = replay(game, "7")
+    told = {
+        move: [game.outcome_of(at, move, card) for card in ("A", "7", "joker")]
+        for move in game.step(at).moves
+    }
+    assert told == {
+        "higher": ["right", "tie", "right"],
+        "lower": ["wrong", "tie", "right"],
+        "same": ["wrong", "right", "right"],
+    }
+
+
 def test_stop_comes_after_a_right_call_and_any_swap():
     game = HigherLower(prizes="1,2,4", swap_before=(2,), aces="low", same=True)
     histories = ("2", "2 higher 9", "2 higher 9 keep")
