@@ -17,7 +17,7 @@ from solver.engine.route import route_for
 from solver.model.game import ask, minimises, name_of, rules_of, title_of, users_code, value_text
 from solver.model.result import Table, panels_of
 from solver.model.strategy import OPTIMAL, strategies_of
-from solver.questions.card import written
+from solver.questions.card import StrategyCard, written
 from solver.questions.payoff import Payoff, payoff_of
 
 MOST_GRID_ROWS = 360  # that one sheet holds legibly
@@ -74,7 +74,7 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
     outcomes = parts.attempt("endings", engine.outcomes) if engine else None
     pays = stake is not None or not best.is_chance
     payoff = payoff_of(outcomes, minimises(game)) if outcomes and pays else None
-    advice = None if card else parts.attempt("advice", lambda: best_play(game, **options))
+    advice = None if card else parts.attempt("advice", lambda: best_play(game, top=5, **options))
     grids = card.grids() if card else []
     return page.render(
         "game.html",
@@ -90,7 +90,7 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
         grids=_within_a_sheet(grids),
         all_grids=grids,
         has_blanks=any("" in row for grid in grids for row in grid.rows),
-        tints=_tints(grids),
+        tints=_tints(grids, card) if card else {},
         advice=advice,
         values=dict(sorted(values.items(), key=lambda pair: pair[1], reverse=not minimises(game))),
         outcomes=outcomes,
@@ -160,10 +160,14 @@ def _within_a_sheet(grids: Sequence[Table]) -> list[Table]:
     return shown
 
 
-def _tints(grids: Sequence[Table]) -> dict[str, int]:
-    """A number for each move, by which it has one colour all over the card."""
-    moves = dict.fromkeys(move for grid in grids for row in grid.rows for move in row[1:] if move)
-    return {move: number for number, move in enumerate(moves)}
+def _tints(grids: Sequence[Table], card: StrategyCard) -> dict[str, int]:
+    """A number for each cell's move, so that it has one colour even where it is cut to its first letters."""
+    moves = list(dict.fromkeys(entry.move for entry in card.moves))
+    tints = {move: number for number, move in enumerate(moves)}
+    for cell in {cell for grid in grids for row in grid.rows for cell in row[1:]} - set(moves):
+        meant = [move for move in moves if move.capitalize().startswith(cell)]
+        tints[cell] = tints[meant[0]] if meant else len(moves)
+    return tints
 
 
 def _endings(outcomes: Outcomes) -> dict[str, Number]:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from nextcard.report import article, page, playable
 from nextcard.report import game as game_page
-from nextcard.report import playable
 from nextcard.report.faces import faces_of
 from solver import HigherLower, Yakelin, solve
+from solver.base.charts import grid
 from solver.games.bus import Bus
 from solver.games.guess import Guess
 from solver.model.deck import deck_of
@@ -24,11 +25,11 @@ def words(nextcard):
     def read(line):
         done = nextcard(f"report {line}")
         assert done.status == 0, done.err
-        page = Path("report.html").read_text(encoding="utf-8")
-        for target in re.findall(r'(?:src|href)="([^"]*)"', page):
+        source = Path("report.html").read_text(encoding="utf-8")
+        for target in re.findall(r'(?:src|href)="([^"]*)"', source):
             assert target.startswith("#")
-            assert f'id="{target[1:]}"' in page
-        text = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", page, flags=re.S)
+            assert f'id="{target[1:]}"' in source
+        text = re.sub(r"<(script|style).*?</\1>|<[^>]*>", " ", source, flags=re.S)
         return " ".join(html.unescape(text).split())
 
     return read
@@ -43,6 +44,14 @@ def test_the_article_answers_each_question(words):
     assert "a random guess earns back 8/11" in text
     assert "Not on this deck" in text
     assert "--json" not in text
+
+
+def test_the_published_simulations_lie_near_the_exact_values():
+    """Only the article on the whole deck draws them."""
+    panel = article._published({})
+    points = grid([("", [panel])]).axes[0].lines[0].get_ydata()
+    assert len(points) == 4 and all(0 < abs(error) < 0.001 for error in points)
+    assert "aces high" in page.svg(panel)
 
 
 def test_prizes_are_priced_at_the_stake(words):
