@@ -36,10 +36,8 @@ class Blackjack:
             return End(-max(stake, 1), "bust")
         if not stake:
             hit, double = (Deal(lambda card, bet=bet: (plus(player, card), dealer, bet)) for bet in (0, 2))
-            moves = {"stand": (player, dealer, 1), "hit": hit} | (
-                {"double": double} if player[2] == 2 else {}
-            )
-            return hit if player[2] < 2 else Decision(moves)
+            moves = {"stand": (player, dealer, 1), "hit": hit}
+            return hit if player[2] < 2 else Decision(moves if player[2] > 2 else moves | {"double": double})
         if score(dealer) < 17:
             return Deal(lambda card: (player, plus(dealer, card), stake))
         if dealer[0] > 21 or score(player) > score(dealer):
@@ -47,6 +45,5 @@ class Blackjack:
         return End(0, "push") if score(player) == score(dealer) else End(-stake, "lost")
 
     def describe(self, at):
-        player, dealer, _ = at
-        kind = f"{'soft' if score(player) > player[0] else 'hard'} {int(score(player))}"
-        return f"{kind} in {'two' if player[2] == 2 else 'more'} cards, against {int(score(dealer))}"
+        kind, cards = "soft" if score(at[0]) > at[0][0] else "hard", "two" if at[0][2] == 2 else "more"
+        return f"{kind} {int(score(at[0]))} in {cards} cards, against {int(score(at[1]))}"

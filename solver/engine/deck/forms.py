@@ -90,19 +90,22 @@ def _blocks(
     blocks = {number: list(range(kinds)) for number in set().union(*alone)}
     rows = _rough_rows(nodes) if blocks else {}
     known = set(rows.values())
-    leading_to = lru_cache(64)(lambda deal: _ancestors(parents, deal))
+    leading_to = lru_cache(64)(lambda deal: _ancestors(parents, deal, set()))
 
     effort = 0
     for first, second in combinations(range(kinds), 2):
         hopeful = {n for n in alone[first] & alone[second] if blocks[n][first] != blocks[n][second]}
         effort += len(hopeful) + 1
+        failed: set[int] = set()  # the nodes that lead to a deal at which this exchange fails
         for deal, row in rows.items():  # most exchanges plainly fail: they give a deal that the table lacks
             if not hopeful:
                 break
             effort += 1
             if row[first] != row[second] and _exchanged(row, first, second) not in known:
-                hopeful = hopeful - leading_to(deal)
-                effort += len(hopeful) // 8
+                fresh = _ancestors(parents, deal, failed) if failed else leading_to(deal)
+                failed |= fresh
+                hopeful -= fresh
+                effort += len(fresh) // 8
         if hopeful:
             image = images(nodes, _exchanged(range(kinds), first, second))
             effort += 10 * len(nodes)
@@ -128,10 +131,11 @@ def _exchanged(row: Sequence[int], first: int, second: int) -> tuple[int, ...]:
     return tuple(exchanged)
 
 
-def _ancestors(parents: Sequence[Sequence[int]], node: int) -> set[int]:
+def _ancestors(parents: Sequence[Sequence[int]], node: int, known: set[int]) -> set[int]:
+    """A node and all that lead to it, but for those that are `known` already, with their own ancestors."""
     found, latest = {node}, {node}
     while latest:
-        latest = {parent for each in latest for parent in parents[each]} - found
+        latest = {parent for each in latest for parent in parents[each]} - found - known
         found |= latest
     return found
 
