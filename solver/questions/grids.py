@@ -44,8 +44,10 @@ def _of_pattern(pattern: Sequence[str], cells: Cells) -> list[Table]:
 
     row, *rest = sorted(axes, key=lambda place: -len(values[place]))
     column = next((place for place in rest if len(values[place]) <= MOST_COLUMNS), None)
+    if column is not None and column < row and len(values[row]) <= MOST_COLUMNS:
+        row, column = column, row  # as the words have them
     across = [] if column is None else [column]
-    pages = [place for place in rest if place != column]
+    pages = [place for place in axes if place not in (row, column)]
     by_page = defaultdict[tuple[str, ...], dict[tuple[str, ...], set[str]]](dict)
     for figures, moves in _by(cells, [*pages, row, *across]).items():
         by_page[figures[: len(pages)]][figures[len(pages) :]] = moves
