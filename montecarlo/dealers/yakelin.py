@@ -76,6 +76,8 @@ def _deal(
             refill_optimal(optimal)
         while table:
             left, last, can_win = len(cards) - turned, NONE if rules.allow_repeat else guess, True
+            place = unsigned(turned + below(stream, left))  # drawn early, so as not to wait for it later
+            card = cards[place]
             if counts is not None:
                 guess = counted_card(counts, stream, left, last)
             elif masks is not None:
@@ -89,12 +91,11 @@ def _deal(
                 ending = NO_LEGAL_GUESS
                 break
 
-            place = unsigned(turned + below(stream, left))
             if weighted and can_win:
                 won, alive = won + alive / left, alive - alive / left
-                while left > 1 and cards[place] == guess:
+                while left > 1 and card == guess:
                     place = unsigned(turned + below(stream, left))
-            card = cards[place]
+                    card = cards[place]
             cards[place], cards[unsigned(turned)] = cards[unsigned(turned)], card
             turned += 1
             if counts is not None:

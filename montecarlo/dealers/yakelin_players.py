@@ -55,7 +55,7 @@ def _is_legal(card: int, last: int) -> bool:
 
 @helper
 def any_card(unseen: Array, stream: Stream, last: int, most_barred: int) -> int:
-    """`random` draws until a card is legal: two at a time, so that the loop seldom goes round."""
+    """`random` draws until a card is legal."""
     if len(unseen) < most_barred:
         any_legal = False
         for card in unseen:
@@ -63,11 +63,7 @@ def any_card(unseen: Array, stream: Stream, last: int, most_barred: int) -> int:
         if not any_legal:
             return NONE
     while True:
-        first, second = (
-            unseen[unsigned(below(stream, len(unseen)))],
-            unseen[unsigned(below(stream, len(unseen)))],
-        )
-        card = second ^ (first ^ second) & -signed(_is_legal(first, last))  # the first if it is legal
+        card = unseen[unsigned(below(stream, len(unseen)))]
         if _is_legal(card, last):
             return int(card)
 
