@@ -114,8 +114,10 @@ class Dealer(Generic[G]):
             strategy = Strategy(strategy.name, self.policy, sees="position")
         if self.compiled:
             self.prepare_compiled()
-        else:
-            self._loop = Loop(self.game, strategy, self.settings.max_states, self.remembered_steps)
+            return
+        if self.policy:
+            self.policy.engine.value()  # in one sweep, and not one for each position that is met
+        self._loop = Loop(self.game, strategy, self.settings.max_states, self.remembered_steps)
 
     def play(self, seed: np.random.SeedSequence, games: int, rows: bool) -> tuple[Tally, str]:
         """The totals of some games and, if asked for, their rows of CSV."""

@@ -69,7 +69,7 @@ class Sheet:
         """Each row of data, as wide as the header."""
         header, width = self.header, len(self.header)
         for line, cells in self.below:
-            if cells[0] < "0" and (reason := _not_data(cells)):  # the quick test spares most rows the rest
+            if cells[0][:1] in "#`-=:+" and (reason := _not_data(cells)):  # the quick test spares most rows the rest
                 self.leave_out(line, reason)
             elif cells == header and width > 1:
                 self.leave_out(line, "the header again")
@@ -101,7 +101,7 @@ def read_sheet(path: PathLike, merit: Merit, settings: Settings | None = None) -
     first = next((line.strip() for line in head if line.strip()), "")
     if not first:
         raise FileError(f"{path} is empty")
-    if first.startswith("{"):
+    if re.match(r"\{|\[\s*(\{|$)", first):
         return sheet_of_records(str(path), _json_records(path, chain(head, lines)))
     ranked = []
     for separator in SEPARATORS:

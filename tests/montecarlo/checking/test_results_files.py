@@ -41,6 +41,7 @@ def counts(verdict):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", ",,\n\n,,\n"),
         CLEAN.upper().encode("utf-8-sig"),
+        "```csv\n" + CLEAN + "```\n",
         CLEAN.encode("utf-16"),
         CLEAN.encode("utf-16-be"),
         ("Résultats\n" + CLEAN).encode("cp1252"),
