@@ -120,7 +120,12 @@ class _Games:
 
     def _by_card(self, column: str) -> Iterator[Finding]:
         """How often each card comes, and how its games go."""
-        if (cards := self.figures.by_card(column)) is None:
+        try:
+            cards = self.figures.by_card(column)
+        except TooLargeError as error:
+            self.untested[column] = str(error)
+            return
+        if cards is None:
             self.untested[column] = "these rules and this strategy do not fix it"
             return
         what = column.replace("_", " ")

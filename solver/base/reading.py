@@ -69,7 +69,9 @@ class Sheet:
         """Each row of data, as wide as the header."""
         header, width = self.header, len(self.header)
         for line, cells in self.below:
-            if cells[0][:1] in "#`-=:+" and (reason := _not_data(cells)):  # the quick test spares most rows the rest
+            if cells[0][:1] in "#`-=:+" and (
+                reason := _not_data(cells)
+            ):  # the quick test spares most rows the rest
                 self.leave_out(line, reason)
             elif cells == header and width > 1:
                 self.leave_out(line, "the header again")

@@ -26,6 +26,8 @@ from montecarlo.dealers.rng import below, stream_from
 from montecarlo.intervals import clopper_pearson
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.base.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
+from solver.games.bus import Bus
+from solver.games.guess import Guess
 from solver.games.hilo.policy_arrays import best_signs
 from solver.games.hilo.strategies import Threshold
 from solver.model.strategy import Strategy, strategies_of
@@ -373,3 +375,14 @@ def test_the_interval_leaves_each_tail_its_chance_however_many_the_games(wins, g
     assert low < wins / games < high
     assert stats.binom.sf(wins - 1, games, low) == pytest.approx(0.025, rel=1e-6)
     assert stats.binom.cdf(wins, games, high) == pytest.approx(0.025, rel=1e-6)
+
+
+@pytest.mark.parametrize("game", [Guess(ranks=3, suits=2), Bus(ranks=3, goal="misses")], ids=repr)
+def test_dealing_one_card_gives_the_games_that_listing_every_card_does(game, tmp_path, monkeypatch):
+    def games():
+        simulate(game, "random", games=10, seed=1, output=tmp_path / "games.csv", history=True)
+        return columns_of(tmp_path / "games.csv")
+
+    quick = games()
+    monkeypatch.setattr("montecarlo.dealers.plain.Dealt", type("NoPosition", (), {}))
+    assert games() == quick

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
+from operator import add
 
 from montecarlo.checking.reading.columns import Columns
 from montecarlo.checking.reading.headers import Headers, plain
@@ -50,31 +51,32 @@ def without_totals(columns: Columns, rows: list[Row]) -> list[Row]:
     numbers = {columns.index[meaning] for meaning in (*counted, "rate", "mean") if meaning in columns}
     labels = [i for i in range(len(columns.sheet.header)) if i not in numbers]
     labels = [i for i in labels if any(cells[i] for _, cells in rows)]
-    counts = {line: _counts(columns, cells, counted) for line, cells in rows}
 
-    def is_total(row: Row, others: Sequence[Row]) -> bool:
-        if len(others) < 2 or not any(counts[row[0]] or ()):
-            return False
-        if labels and not any(_is_vague(row[1][i], others[-1][1][i]) for i in labels):
-            return False
-        if not labels and (len(counted) < 2 or row is not rows[-1]):
-            return False
-        parts = [counts[line] for line, _ in others]
-        return all(parts) and counts[row[0]] == [sum(column) for column in zip(*parts, strict=True)]
+    def may_be_total(row: Row, neighbour: Row) -> bool:
+        if not labels:
+            return len(counted) > 1 and row is rows[-1]
+        return any(_is_vague(row[1][i], neighbour[1][i]) for i in labels)
 
     kept: list[Row] = []
-    since_total: list[Row] = []
+    sums = [(0,) * len(counted)]  # of the first 0, 1, 2... rows kept
+    last_total = 0  # how many had been kept by then
+
+    def is_sum(counts: tuple[int, ...], start: int) -> bool:
+        return len(kept) - start > 1 and any(counts) and tuple(map(add, sums[start], counts)) == sums[-1]
+
     for row in rows:
-        if is_labelled_total(row[1]) or is_total(row, since_total) or is_total(row, kept):
+        counts = tuple(_count(columns, row, meaning) for meaning in counted)
+        adds_up = is_sum(counts, 0) or is_sum(counts, last_total)
+        if is_labelled_total(row[1]) or (adds_up and may_be_total(row, kept[-1])):
             columns.sheet.leave_out(row[0], TOTALS)
-            since_total = []
+            last_total = len(kept)
         else:
             kept.append(row)
-            since_total.append(row)
-    if kept and is_total(kept[0], kept[1:]):
-        columns.sheet.leave_out(kept.pop(0)[0], TOTALS)
+            sums.append(tuple(map(add, sums[-1], counts)))
     if not kept:
         raise columns.fault("there are no results below the header")
+    if is_sum(sums[1], 1) and may_be_total(kept[0], kept[1]):
+        columns.sheet.leave_out(kept.pop(0)[0], TOTALS)
     return kept
 
 
@@ -82,10 +84,10 @@ def _is_vague(label: str, usual: str) -> bool:
     return label != usual and plain(label) in _VAGUE_LABELS
 
 
-def _counts(columns: Columns, cells: list[str], meanings: Sequence[str]) -> list[int]:
+def _count(columns: Columns, row: Row, meaning: str) -> int:
     with suppress(ValueError):  # it is reported when the row is read
-        return [columns.count(cells[columns.index[meaning]]) for meaning in meanings]
-    return []
+        return columns.count(row[1][columns.index[meaning]])
+    return 0
 
 
 def continued(samples: Sequence[Sample], is_chance: bool) -> set[int]:
