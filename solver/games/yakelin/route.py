@@ -21,7 +21,7 @@ from solver.model.strategy import Strategy, unreduced
 
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
-PASS_BYTES = 2_500_000_000  # sharing a pass among more caps than fit in this gains little
+PASS_BYTES = 2_700_000_000  # sharing a pass among more caps than fit in this gains little
 PASS_CAPS = 64  # nor does sharing it among more than this
 
 

@@ -53,13 +53,16 @@ def most_slots(game: Yakelin) -> int:
     return sum(slots[-ranks:])
 
 
-def rows_of(game: Yakelin, decks: int, slots: int, optimal: bool) -> float:
+def rows_of(lanes: Lanes, decks: int, slots: int, optimal: bool) -> float:
     """In a layer of the backward sweep."""
+    game = lanes.game
     suits = min(game.suits, game.ranks)
     unused = min(0.3, 1200 / decks)  # at the ends of blocks, which are short in a narrow layer
     if not optimal:
         return slots * (1 + unused)
     each = 1 if game.allow_repeat else max(suits, 2.4 * suits - 3.1)
+    if len(lanes.tables) > 2:  # with many caps, more guesses are best in some lane
+        each *= 1.2
     return min(slots, decks * each) * (1 + unused)
 
 
@@ -120,7 +123,7 @@ def _backward(lanes: Sequence[Lanes], optimal: bool) -> list[float]:
     limbs = _limbs(game.cards)
     for decks, slots, layer, above in zip(*_sizes(game), lanes, lanes[1:], strict=False):
         width = above.stride * (limbs[above.unseen] if optimal else 1)
-        sizes.append(rows_of(game, decks, slots, optimal) * CELL * width + 32 * decks if layer else 0)
+        sizes.append(rows_of(layer, decks, slots, optimal) * CELL * width + 32 * decks if layer else 0)
     return sizes
 
 

@@ -106,7 +106,7 @@ class Sweep:
     def store(self, exact: bool) -> Store:
         store = Store()
         for n in self.solved[:-1]:
-            rows = memory.rows_of(self.game, len(self.layers[n].keys), len(self.layers[n].child), exact)
+            rows = memory.rows_of(self.lanes[n], len(self.layers[n].keys), len(self.layers[n].child), exact)
             store.reserve(n, rows, self.width(n + 1, exact))
         return store
 
