@@ -77,7 +77,8 @@ class Headers:
         outcomes = [i for i, meaning in enumerate(meanings) if meaning in self.outcomes]
         if not outcomes or self._is_data(cells, following, outcomes):
             return 0
-        fits = any(self._is_outcome(meanings[i], following[i]) for i in outcomes if i < len(following))
+        below = [i for i in outcomes if i < len(following) and following[i] != cells[i]]
+        fits = any(self._is_outcome(meanings[i], following[i]) for i in below)
         if any(map(looks_numeric, cells)) and not (fits and self._allows_numbers(cells, meanings)):
             return 0
         return (1000 if fits else 0) + sum(meaning != "ignore" for meaning in meanings)

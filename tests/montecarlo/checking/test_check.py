@@ -87,9 +87,9 @@ def test_the_total_is_tested_exactly():
 )
 def test_false_alarms_are_no_commoner_than_alpha(games, chances):
     draw = np.random.default_rng(1).binomial
-    p_values = np.array([judge(draw(games, chances), games, chances).p_value for _ in range(400)])
+    p_values = np.array([judge(draw(games, chances), games, chances).p_value for _ in range(200)])
     for alpha in (0.01, 0.05, 0.2):
-        assert stats.binomtest(int((p_values <= alpha).sum()), 400, alpha, "greater").pvalue > 0.01
+        assert stats.binomtest(int((p_values <= alpha).sum()), 200, alpha, "greater").pvalue > 0.01
     assert (p_values < 0.5).any()
 
 

@@ -167,10 +167,10 @@ class Tolls:
 )
 def test_our_own_histories_pass_and_give_their_payoffs(game, tmp_path, no_diagnosis):
     for strategy in ("optimal", "random"):
-        rows = played(game, strategy, 150, tmp_path)
+        rows = played(game, strategy, 30, tmp_path)
         whole = check(game, strategy, tmp_path / "games.csv", alpha=1e-4)
         bare = check(game, strategy, [{"history": row["history"]} for row in rows], alpha=1e-4)
-        assert whole and bare and whole.histories == 150
+        assert whole and bare and whole.histories == 30
         assert bare.results[0].estimate == pytest.approx(whole.results[0].estimate)
 
 

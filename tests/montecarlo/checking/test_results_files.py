@@ -319,9 +319,10 @@ def test_running_totals_are_noticed_and_can_be_read(read):
         ("score,games\n0.49,1000\n", "--column score=mean"),
     ],
 )
-def test_what_would_be_misread_is_refused(read, text, message):
+@pytest.mark.parametrize("game", [YAKELIN, HILO], ids=["yakelin", "hilo"])
+def test_what_would_be_misread_is_refused(read, text, message, game):
     with pytest.raises(FileError, match=message):
-        read(text)
+        read(text, game)
 
 
 def test_a_rate_has_no_column_of_wins_and_many_games_are_not_few():
