@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Python compiles what is imported, which is a small part of what is installed.
+INSTALL := $(BIN)/python -m pip install -q --no-compile
 
 # The tests start many processes, and each would compile the source anew.
 unexport PYTHONDONTWRITEBYTECODE
@@ -21,9 +23,11 @@ lint: $(VENV)/.ready-lint
 
 # With this and chromium on the PATH, `make test` also plays the pages.
 browser: | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[browser]'
+	$(INSTALL) -e '.[browser]'
 
 bench: $(VENV)/.ready-test
+	$(BIN)/python benchmarks/decks.py
+	$(BIN)/python benchmarks/general.py
 	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/simulator.py
 	$(BIN)/python benchmarks/targets.py
@@ -32,15 +36,15 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.ready-run: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	$(INSTALL) -e .
 	touch $@
 
 $(VENV)/.ready-lint: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[dask,lint]'
+	$(INSTALL) -e '.[dask,lint]'
 	touch $@
 
 # Storm has no wheel for some machines. Its tests are then skipped, except in CI.
 $(VENV)/.ready-test: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e '.[test]'
-	-$(BIN)/python -m pip install -q --only-binary stormpy -e '.[storm]'
+	$(INSTALL) -e '.[test]'
+	-$(INSTALL) --only-binary stormpy -e '.[storm]'
 	touch $@

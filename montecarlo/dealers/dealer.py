@@ -13,6 +13,7 @@ from typing import ClassVar, Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from montecarlo.dealers.best_play import one_at_a_time
 from montecarlo.dealers.logs import Cells, Log, Played, cells_of
 from montecarlo.dealers.plain import Loop
 from montecarlo.dealers.tally import Tally
@@ -108,15 +109,12 @@ class Dealer(Generic[G]):
 
     def prepare(self) -> None:
         """Solve the policy, if it is needed, before threads start to play."""
-        strategy = self.strategy
-        if strategy.optimal:
+        if self.strategy.optimal:
             self.policy = self.policy or Policy(self.game, **vars(self.settings))
-            strategy = Strategy(strategy.name, self.policy, sees="position")
         if self.compiled:
             self.prepare_compiled()
             return
-        if self.policy:
-            self.policy.engine.value()  # in one sweep, and not one for each position that is met
+        strategy = one_at_a_time(self.policy) if self.policy else self.strategy
         self._loop = Loop(self.game, strategy, self.settings.max_states, self.remembered_steps)
 
     def play(self, seed: np.random.SeedSequence, games: int, rows: bool) -> tuple[Tally, str]:

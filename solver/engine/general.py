@@ -91,6 +91,7 @@ class GeneralEngine(Engine):
         )
 
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
+        assert not (self.kernel and self.leaves(starts)), "a kernel tells the values of games, not their ends"
         return self.forward(starts).outcomes()
 
     def decisions(self, top: int) -> Decisions:

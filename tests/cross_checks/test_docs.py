@@ -66,3 +66,13 @@ def test_the_examples_own_commands(example, nextcard):
             line += " --help"
         status, _, err = nextcard(on_a_small_deck(line) if "yakelin" in line else line)
         assert status == 0, (line, err)
+
+
+def test_the_readmes_speeds_are_those_of_the_performance_page():
+    readme, measured = ((ROOT / page).read_text("utf-8") for page in ("README.md", "docs/performance.md"))
+    results = readme[readme.index("## Results") : readme.index("## Limits")]
+    times = re.findall(r"(?m)\| ([\d.]+ s) \|$", results)
+    ratios = re.findall(r"([\d,]+)\s+times\s+as\s+fast", results)
+    assert (len(times), len(ratios)) == (4, 2)
+    for figure in times + ratios:
+        assert f"| {figure} |" in measured

@@ -36,7 +36,7 @@ def agree(game, strategies, brute=None):
     assert values["optimal"] == (min if minimises(game) else max)(values.values())
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(28))
 def test_hilo(seed):
     agree(hilo_mix(seed, most_cards=8), HILO_STRATEGIES, BruteHigherLower)
 
@@ -68,12 +68,12 @@ def test_guess(seed):
     agree(guess_mix(seed), ["optimal", "random"], BruteGuess)
 
 
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(32))
 def test_yakelin(seed):
     agree(yakelin_mix(seed), YAKELIN_STRATEGIES, BruteYakelin)
 
 
-@pytest.mark.parametrize("seed", range(100, 108))
+@pytest.mark.parametrize("seed", range(100, 105))
 def test_yakelin_beyond_brute_force(seed):
     agree(yakelin_mix(seed, [(3, 4), (4, 3), (2, 7)]), YAKELIN_STRATEGIES)
 

@@ -17,7 +17,7 @@ from solver.engine.deck.twin import Pair
 from solver.native.limbs import limb_bits
 from solver.native.walk import Walk
 
-EDGE_COST = 8.0  # nanoseconds
+EDGE_COST = 40.0  # nanoseconds, overstated so that chunks are short, and threads share small layers too
 FORECAST_AFTER = 2_000_000  # pairs: fewer are listed sooner than they are foreseen
 SAMPLE = 8_000  # pairs of a layer that a forecast follows
 INSTEAD = "a shorter game, a smaller deck, or simulate with a strategy other than optimal"

@@ -91,7 +91,7 @@ class Reach:
     def _run(self, top: int) -> None:
         sweep = self.sweep
         keys = {gone: sweep.solved.keys[sweep.layer(gone)] for gone in sweep.span}
-        costs = {gone: 3 * sweep.layers.cost(own) if len(own) else 1 for gone, own in keys.items()}
+        costs = {gone: sweep.layers.cost(own) if len(own) else 1 for gone, own in keys.items()}
         walk = Walk(sweep.settings, "Following play", sum(len(keys[g]) * cost for g, cost in costs.items()))
         for gone in sweep.span:
             self._flow = self._flow._replace(here=self._flow.below, below=self._layer_rows(gone + 1))
