@@ -138,11 +138,6 @@ class GeneralEngine(Engine):
         graph = self.graph
         return [graph.position(node) for node, shape in enumerate(graph.shapes) if shape.kind == "decision"]
 
-    def trail(self, position: State) -> list[State]:
-        """The positions by which a listed one was first reached, ending with it."""
-        (node,) = self.graph.add([position])
-        return [self.graph.position(each) for each in self.graph.trail(node)]
-
     def forward(self, starts: Starts | None = None) -> Forward:
         """Play from `starts`, or from the start of the game."""
         if starts is None:

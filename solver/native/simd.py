@@ -22,6 +22,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 
 from solver.native.compiled import Array, helper
 from solver.native.limbs import VECTOR
+from solver.native.loops import never_unroll
 
 if TYPE_CHECKING:
 
@@ -61,12 +62,6 @@ def _cell(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _address(context: Any, builder: Any, signature: Any, args: Any, vector: Vector) -> Any:
     pointer = context.get_value_type(vector).as_pointer()
     return builder.bitcast(_cell(context, builder, signature, args), pointer)
-
-
-def _never_unroll(builder: Any) -> None:
-    """LLVM leaves alone a loop that holds a convergent call. This one is no instruction at all."""
-    call = builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], True)
-    call.attributes.add("convergent")
 
 
 def _operands(context: Any, builder: Any, signature: Any, args: Any, like: Vector) -> list[Any]:
@@ -124,7 +119,7 @@ _define([operator.eq], _comparison("=="), types.boolean)
 
 
 def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    _never_unroll(builder)
+    never_unroll(builder)
     return builder.load(_address(context, builder, signature, args, signature.return_type), align=8)
 
 
@@ -142,7 +137,7 @@ def load_two(_: Any, array: Any, index: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        _never_unroll(builder)  # first: that also keeps LLVM from masking the store, which is slow on AMD
+        never_unroll(builder)  # first: that also keeps LLVM from masking the store, which is slow on AMD
         builder.store(args[2], _address(context, builder, signature, args, vector), align=8)
 
     return types.none(array, index, vector), emit
@@ -155,7 +150,7 @@ def _prefetch(locality: int) -> Callable[..., None]:
         kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         builder.call(hint, [address, int32(0), int32(locality), int32(1)])  # 0 is to read, and 1 is data
-        _never_unroll(builder)
+        never_unroll(builder)
 
     return emit
 
