@@ -10,19 +10,11 @@ from itertools import product
 from typing import Any
 
 from nextcard import user_files
-from solver import (
-    Game,
-    GameError,
-    NextcardError,
-    RulesError,
-    StrategyError,
-    read_policy,
-)
+from solver import Game, GameError, NextcardError, RulesError, StrategyError
 from solver.base.errors import flag_of, one_line
 from solver.games.catalog import GAMES
 from solver.model.game import checked, name_of
 from solver.model.strategy import Strategy, strategies_of, strategy_for
-from solver.questions.policy_files import SUFFIXES
 
 MOST_GAMES = 10_000
 _RANGE = re.compile(r"([+-]?[0-9]+)(?:\.\.([+-]?[0-9]+))?")
@@ -74,16 +66,22 @@ def strategies(game: Game, text: str) -> list[Strategy]:
     for name in dict.fromkeys(word.strip() for word in text.split(",")):
         if name == "all":
             found += strategies_of(game).values()
-        elif name.lower().endswith(SUFFIXES):
-            found.append(read_policy(game, name))
-        elif ".py" in name:
-            if not callable(strategy := user_files.load(name)):
-                raise StrategyError(f"{name} must be a function of (game, position), for {name_of(game)}")
-            named = replace(strategy_for(game, strategy), name=name.rpartition(":")[2], named=False)
-            found.append(strategy_for(game, named))
         else:
-            found.append(strategy_for(game, name))
+            found.append(_from_file(game, name) if "." in name else strategy_for(game, name))
     return found
+
+
+def _from_file(game: Game, name: str) -> Strategy:
+    from solver.questions.policy_files import SUFFIXES, read_policy
+
+    if name.lower().endswith(SUFFIXES):
+        return read_policy(game, name)
+    if ".py" not in name:  # a game's own strategy may have a dot in its name
+        return strategy_for(game, name)
+    if not callable(strategy := user_files.load(name)):
+        raise StrategyError(f"{name} must be a function of (game, position), for {name_of(game)}")
+    named = replace(strategy_for(game, strategy), name=name.rpartition(":")[2], named=False)
+    return strategy_for(game, named)
 
 
 def _values(rule: str, text: Any) -> Sequence[Any]:

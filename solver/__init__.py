@@ -1,5 +1,8 @@
 """Exact answers for card-guessing games."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from solver.base.errors import (
     FileError,
     GameError,
@@ -15,24 +18,46 @@ from solver.games import catalog as _catalog  # noqa: F401  (it hands the games'
 from solver.games.bus import Bus
 from solver.games.guess import Guess
 from solver.games.hilo.rules import HigherLower
-from solver.games.typed import best_play, stats
 from solver.games.yakelin.rules import Yakelin
 from solver.games.yakelin.strategies import scored
 from solver.model.deck import pack
 from solver.model.game import Game
 from solver.model.steps import Deal, Decision, Draw, End, Gain, Shuffle
 from solver.model.strategy import symmetric
-from solver.questions import card as _card  # noqa: F401  (it hands the strategy `card` to the model)
-from solver.questions.advice import Advice, advise
-from solver.questions.chain import Chain, chain, export
 from solver.questions.comparison import Comparison, casino
-from solver.questions.formula import formula
 from solver.questions.history import replay
-from solver.questions.mistakes import Mistakes, mistakes
 from solver.questions.policy import Policy
-from solver.questions.policy_files import read_policy, write_policy
 from solver.questions.solve import Solution, solve, solve_all
-from solver.questions.states import states
+
+if TYPE_CHECKING:
+    from solver.games.typed import best_play, stats
+    from solver.questions.advice import Advice, advise
+    from solver.questions.chain import Chain, chain, export
+    from solver.questions.formula import formula
+    from solver.questions.mistakes import Mistakes, mistakes
+    from solver.questions.policy_files import read_policy, write_policy
+    from solver.questions.states import states
+else:
+    # Each is imported when it is first used: together they take longer than a cached answer does.
+    _LATE = {
+        "solver.games.typed": ("best_play", "stats"),
+        "solver.questions.advice": ("Advice", "advise"),
+        "solver.questions.chain": ("Chain", "chain", "export"),
+        "solver.questions.formula": ("formula",),
+        "solver.questions.mistakes": ("Mistakes", "mistakes"),
+        "solver.questions.policy_files": ("read_policy", "write_policy"),
+        "solver.questions.states": ("states",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _LATE.items():
+            if name in names:
+                return getattr(import_module(module), name)
+        raise AttributeError(f"module 'solver' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Advice",

@@ -7,7 +7,6 @@ import math
 import os
 import re
 import shutil
-import uuid
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -42,7 +41,7 @@ def atomic(path: PathLike, binary: bool = False) -> Iterator[IO[Any]]:
         descriptor = _descriptor(target)
         stream = descriptor is not None or (target.exists() and not target.is_file())  # never replaced
         target = target if stream else target.resolve()
-        draft = target if stream else target.with_name(f".{target.name[:100]}.{uuid.uuid4().hex[:8]}.part")
+        draft = target if stream else target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.part")
         try:
             where = draft if descriptor is None else os.dup(descriptor)  # reopening would empty its file
             with open(where, "wb") if binary else open(where, "w", encoding="utf-8", newline="") as file:  # noqa: PTH123

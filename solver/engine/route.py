@@ -1,25 +1,27 @@
 """How questions about a game are answered: by an engine for any game, unless its own route does better.
 
 The games lie above the questions, so the catalog hands their routes down, into `ROUTES`.
+A cached answer needs no engine, so each is imported only when it is to run.
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from solver.base.errors import TooLargeError
 from solver.base.number import Number
 from solver.base.settings import Settings, size_text
 from solver.engine.costs import Costs
-from solver.engine.deck.asking import deals
-from solver.engine.deck.engine import DeckEngine, engine_for
 from solver.engine.face import Engine
-from solver.engine.general import GeneralEngine
 from solver.model.built_in import PayoffRange
 from solver.model.derivation import Derivation
 from solver.model.game import Game, title_of
 from solver.model.result import Result
 from solver.model.steps import State
 from solver.model.strategy import Strategy
+
+if TYPE_CHECKING:
+    from solver.engine.deck.engine import DeckEngine
+    from solver.engine.general import GeneralEngine
 
 G = TypeVar("G", bound=Game)
 
@@ -46,8 +48,10 @@ class OnDeck:
         self.position = position or _itself
         self.strategy = strategy or _without_memory  # None if it needs the unseen cards
 
-    def solved(self, best: Engine) -> DeckEngine | None:
+    def solved(self, best: Engine) -> "DeckEngine | None":
         """The rules' own engine within the game's optimal one, if it has one, to spare a second solve."""
+        from solver.engine.deck.engine import DeckEngine
+
         inner = getattr(best, "inner", best)
         return inner if isinstance(inner, DeckEngine) else None
 
@@ -94,10 +98,14 @@ class Route(Generic[G]):
 
     def on_deck(self, game: G) -> OnDeck | None:
         """None if the game deals from no deck."""
+        from solver.engine.deck.asking import deals
+
         return OnDeck(game) if deals(game) else None
 
     def engine(self, game: G, strategy: Strategy, settings: Settings) -> Engine:
         """An engine that can value any position."""
+        from solver.engine.deck.engine import engine_for
+
         return engine_for(game, strategy, settings)
 
     def costs(self, best: Engine, game: G, strategy: Strategy, top: int) -> Costs:
@@ -128,16 +136,18 @@ class BuiltInRoute(Route[G]):
         return game.nearby(rule)  # type: ignore[no-any-return]
 
 
-ROUTES: dict[type, Route[Any]] = {}
+ROUTES: dict[type, Callable[[], Route[Any]]] = {}
 
 
 def route_for(game: Game) -> Route[Any]:
     """A subclass may have changed the rules, so it counts as the user's own game."""
-    return ROUTES.get(type(game)) or Route()
+    return ROUTES.get(type(game), Route)()
 
 
-def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> GeneralEngine:
+def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> "GeneralEngine":
     """Every state, listed and solved with no kernel. Too many are refused at once, if the route can tell."""
+    from solver.engine.general import GeneralEngine
+
     if (positions := route_for(game).positions(game, settings)) * 2 > settings.max_states:
         raise TooLargeError(
             f"{title_of(game)} has about {positions:,} positions, or {size_text(positions * 150)} as text: "

@@ -1,25 +1,54 @@
-"""The built-in games. One with no kernel of its own is one file, and one line here."""
+"""The built-in games, and all that is handed down. A game with no kernel is one file, and one line here.
 
+Whatever would bring in an engine is imported only when it is called for.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
+from solver.base.charts import Panel
 from solver.engine.route import ROUTES, BuiltInRoute
 from solver.games.bus import Bus
 from solver.games.guess import Guess
 from solver.games.hilo.route import HigherLowerRoute
 from solver.games.hilo.rules import HigherLower
-from solver.games.yakelin.route import YakelinRoute
 from solver.games.yakelin.rules import Yakelin
 from solver.model.built_in import BuiltIn
+from solver.model.game import Game
+from solver.model.result import Displayed, panels_of
+from solver.model.strategy import SOLVED_STRATEGIES, Strategy
 
 GAMES: dict[str, type[BuiltIn]] = {}
 
 
-def add(game: type[BuiltIn], route: BuiltInRoute[Any] | None = None) -> None:
+def add(game: type[BuiltIn], route: Callable[[], BuiltInRoute[Any]] = BuiltInRoute) -> None:
     GAMES[game.name] = game
-    ROUTES[game] = route or BuiltInRoute()
+    ROUTES[game] = route
 
 
-add(HigherLower, HigherLowerRoute())
-add(Yakelin, YakelinRoute())
+def _yakelin_route() -> BuiltInRoute[Yakelin]:
+    from solver.games.yakelin.route import YakelinRoute
+
+    return YakelinRoute()
+
+
+add(HigherLower, HigherLowerRoute)
+add(Yakelin, _yakelin_route)
 add(Bus)
 add(Guess)
+
+
+def _card(game: Game) -> Strategy:
+    import_module("solver.questions.card")  # it registers the real strategy in place of this one
+    return SOLVED_STRATEGIES["card"](game)
+
+
+SOLVED_STRATEGIES["card"] = _card
+
+
+@panels_of.register(Displayed)
+def _panels(result: Displayed) -> list[Panel]:
+    import_module("solver.games.figures")  # it registers every result that has a figure
+    found = panels_of.dispatch(type(result))
+    return (panels_of.dispatch(object) if found is _panels else found)(result)

@@ -3,7 +3,6 @@
 from typing import Unpack, overload
 
 from solver.base.settings import Options
-from solver.games import figures as _figures  # noqa: F401  (it hands each result its figure)
 from solver.games.hilo.best_play import HigherLowerPlay
 from solver.games.hilo.rules import HigherLower
 from solver.games.hilo.stats import HigherLowerStats
