@@ -5,12 +5,14 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-import typer
+import click
 
 from nextcard import loading, output
+from nextcard.parameters import Argument, Option, parameter, parameters_of
 from nextcard.progress import progress_on_stderr
+from nextcard.usage import Command
 from solver import Game, RulesError
 from solver.base.errors import flag_of
 from solver.base.settings import Options, Settings
@@ -48,18 +50,9 @@ class Asked:
         return [(game, strategy) for game in self.games for strategy in strategies]
 
 
-def _parameter(name: str, annotation: Any, default: Any) -> inspect.Parameter:
-    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
-
-
-def _option(name: str, kind: Any, flag: str, **details: Any) -> inspect.Parameter:
-    default = False if kind is bool else None
-    return _parameter(name, Annotated[kind, typer.Option(flag, **details)], default)
-
-
-def _work(name: str, kind: Any, usage: str, meaning: str) -> inspect.Parameter:
+def _work(name: str, kind: type, usage: str, meaning: str) -> click.Parameter:
     flag, _, metavar = usage.partition(" ")
-    return _option(name, kind, flag, metavar=metavar, help=meaning, rich_help_panel="Output and work")
+    return parameter(name, kind, Option(flag=flag, metavar=metavar, help=meaning, section="Output and work"))
 
 
 FORMATS = [
@@ -67,11 +60,11 @@ FORMATS = [
     _work("as_csv", bool, "--csv", "Print CSV."),
 ]
 WORK = [
-    _work("jobs", int | None, "--jobs N", "Threads; by default one a core."),
-    _work("max_memory", str | None, "--max-memory SIZE", "Such as 4GB; by default most of what is free."),
+    _work("jobs", int, "--jobs N", "Threads; by default one a core."),
+    _work("max_memory", str, "--max-memory SIZE", "Such as 4GB; by default most of what is free."),
     _work(
         "max_states",
-        int | None,
+        int,
         "--max-states N",
         f"Where the general engine stops; by default {Settings.max_states:,}.",
     ),
@@ -79,24 +72,23 @@ WORK = [
 ]
 
 
-def _game_argument(optional: bool) -> inspect.Parameter:
-    meaning = f"{', '.join(GAMES)}, or FILE.py:NAME for your own."
-    annotation = Annotated[str | None, typer.Argument(metavar="GAME", help=meaning)]
-    return _parameter("game", annotation, None if optional else inspect.Parameter.empty)
+def _game_argument(optional: bool) -> click.Parameter:
+    how = Argument(metavar="GAME", help=f"{', '.join(GAMES)}, or FILE.py:NAME for your own.")
+    return parameter("game", str, how, default=None if optional else inspect.Parameter.empty)
 
 
-def _rule_options(named: str | None) -> dict[str, inspect.Parameter]:
+def _rule_options(named: str | None) -> dict[str, click.Parameter]:
     """Every rule of every game parses, wherever GAME stands. Help lists them from the game itself.
 
     Where a name is a flag in one game and takes a value in another, the game that is `named` decides.
     """
     names = sorted(GAMES, key=lambda name: name == named)
     kinds = {
-        rule.name: bool if isinstance(rule.default, bool) else str | None
+        rule.name: bool if isinstance(rule.default, bool) else str
         for name in names
         for rule in fields(GAMES[name])
     }
-    return {rule: _option(rule, kind, flag_of(rule), hidden=True) for rule, kind in kinds.items()}
+    return {rule: parameter(rule, kind, Option()) for rule, kind in kinds.items()}
 
 
 def _take_options(given: dict[str, Any]) -> Options:
@@ -117,19 +109,19 @@ def _take_form(given: dict[str, Any]) -> output.Form:
 
 def with_options(
     function: Callable[..., Answer], game: NeedsGame, formats: bool, named: str | None
-) -> Callable[..., int]:
+) -> Command:
     """Give a function of (`Asked`, its own options) the shared options, and print what it returns.
 
     An option of its own that has the name of a rule is given to the game too.
     """
-    _, *own = inspect.signature(function).parameters.values()
-    own_names = [each.name for each in own]
+    parameters = parameters_of(function)
+    own_names = [str(each.name) for each in parameters]
     rules = _rule_options(named) if game else {}
 
     def games_in(given: dict[str, Any]) -> list[Game]:
         values = {rule: given[rule] for rule in rules if given[rule] is not None and given[rule] is not False}
         if given.get("game") is not None:
-            return loading.games(given["game"], values, given["own_rules"] or [])
+            return loading.games(given["game"], values, given["own_rules"])
         if given.get("own_rules"):
             raise RulesError("--set needs a GAME")
         if stray := [rule for rule in values if rule not in own_names]:
@@ -145,15 +137,10 @@ def with_options(
         output.show(answer, form, asked.games[0] if asked.games else None)
         return 0 if getattr(answer, "consistent", True) else 1
 
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in own]
     if game:
         parameters.insert(0, _game_argument(optional=game == "optional"))
         parameters += [option for rule, option in rules.items() if rule not in own_names]
-        parameters.append(_option("own_rules", list[str] | None, "--set", hidden=True))
+        parameters.append(parameter("own_rules", list[str], Option(flag="--set")))
     if formats:
         parameters += FORMATS
-    parameters += WORK
-    command.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in parameters}
-    command.__doc__, command.__name__ = function.__doc__, function.__name__
-    return command
+    return Command(function.__name__, callback=command, params=parameters + WORK, help=function.__doc__)

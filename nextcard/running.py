@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-import typer
+import click
 
 from nextcard.parsing import parser
 from nextcard.text import plain
@@ -22,7 +22,7 @@ def run(arguments: Sequence[str]) -> int:
             status = command.invoke(context)
         sys.stdout.flush()
         return int(status or 0)
-    except typer.Exit as done:
+    except click.exceptions.Exit as done:
         return done.exit_code
     except KeyboardInterrupt:
         return _stop("interrupted", INTERRUPTED)
@@ -36,9 +36,7 @@ def run(arguments: Sequence[str]) -> int:
         return _stop(str(error))
     except SystemExit as error:  # from a corner of the user's code, such as __hash__; 0 would read as a fit
         return _stop(f"the code of the game or strategy raised {one_line(error)}")
-    except Exception as error:
-        if not hasattr(error, "format_message"):  # typer's usage errors have no public base class
-            raise
+    except click.ClickException as error:
         return _stop(error.format_message())
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import Field, fields
 from typing import Any
 
-from typer.core import TyperCommand, TyperGroup
+import click
 
 from solver.base.errors import flag_of
 from solver.games.catalog import GAMES
@@ -47,7 +47,7 @@ def _option_row(option: Any) -> Row:
         return usage, meaning
     if option.required:
         meaning += " Required."
-    elif option.default is not None:
+    elif isinstance(option.default, str | int | float):
         meaning += f" By default {option.default}."
     return f"{usage} {option.metavar or 'TEXT'}", meaning
 
@@ -64,13 +64,16 @@ def _write(formatter: Any, sections: dict[str, list[Row]]) -> None:
                 formatter.write_dl(rows)
 
 
-class Group(TyperGroup):
+class Group(click.Group):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(self.commands)  # not sorted
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
         _write(formatter, {"Options": [_option_row(option) for option in self.get_params(ctx)]})
         self.format_commands(ctx, formatter)
 
 
-class Command(TyperCommand):
+class Command(click.Command):
     game: str | None = None
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -82,7 +85,9 @@ class Command(TyperCommand):
         names = [_argument_name(each) if each.required else f"[{_argument_name(each)}]" for each in arguments]
         return [*names, "[OPTIONS]"]
 
-    def format_options(self, ctx: Any, formatter: Any) -> None:
+    def format_help(self, ctx: Any, formatter: Any) -> None:
+        self.format_usage(ctx, formatter)
+        self.format_help_text(ctx, formatter)
         parameters: list[Any] = self.get_params(ctx)
         sections: dict[str, list[Row]] = defaultdict(list, {"Arguments": [], "Options": []})
         for each in parameters:
@@ -93,9 +98,9 @@ class Command(TyperCommand):
             elif each.name == "own_rules":
                 sections["Rules of a built-in game"] = [("GAME --help", "Lists them.")]
                 sections["Rules of your own game"] = [_SET]
-            elif not each.hidden and self._applies(each.help or ""):
+            elif each.help and self._applies(each.help):
                 usage, meaning = _option_row(each)
-                sections[each.rich_help_panel or "Options"].append((usage, self._with_strategies(meaning)))
+                sections[getattr(each, "section", "Options")].append((usage, self._with_strategies(meaning)))
         _write(formatter, sections)
 
     def _applies(self, meaning: str) -> bool:

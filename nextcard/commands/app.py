@@ -5,21 +5,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
-import typer
+import click
 
 from nextcard import usage
 from nextcard.options import Answer, NeedsGame, with_options
+from nextcard.parameters import Option, parameters_of
 
-# Each command's name, and what makes its function from the game that the command line names.
-COMMANDS: dict[str, Callable[[str | None], Callable[..., int | None]]] = {}
+# Each command's name, and what makes it from the game that the command line names.
+COMMANDS: dict[str, Callable[[str | None], usage.Command]] = {}
 STRATEGIES = usage.STRATEGIES
 ONE_STRATEGY = f"{STRATEGIES}. Or FILE.py:NAME, or a policy file."
-Strategies = Annotated[
-    str, typer.Option(metavar="NAMES", help=f"{ONE_STRATEGY} Several with commas, or all.")
-]
-Plot = Annotated[str | None, typer.Option(metavar="FILE", help="Draw it too, as .png, .svg or .pdf.")]
-Seed = Annotated[int | None, typer.Option(metavar="S", help="Repeat an earlier run.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
+Strategies = Annotated[str, Option(metavar="NAMES", help=f"{ONE_STRATEGY} Several with commas, or all.")]
+Plot = Annotated[str | None, Option(metavar="FILE", help="Draw it too, as .png, .svg or .pdf.")]
+Seed = Annotated[int | None, Option(metavar="S", help="Repeat an earlier run.")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Work on this Dask cluster.")]
 
 
 def count(text: str) -> int:
@@ -27,7 +26,7 @@ def count(text: str) -> int:
     ungrouped = re.sub(r"[,_](?=[0-9]{3})", "", str(text))
     match = re.fullmatch(r"(-?[0-9]+)(?:e([0-9]{1,2}))?", ungrouped)
     if not match:
-        raise typer.BadParameter(f"{text!r} is not a whole number")
+        raise click.BadParameter(f"{text!r} is not a whole number")
     digits, exponent = match.groups("0")
     return int(digits + "0" * int(exponent))
 
@@ -43,4 +42,6 @@ def command(game: NeedsGame = True, formats: bool = True) -> Callable[[Callable[
 
 def plain_command(function: Callable[..., None]) -> None:
     """Register a function that has only its own options, and prints for itself."""
-    COMMANDS[function.__name__] = lambda named: function
+    COMMANDS[function.__name__] = lambda named: usage.Command(
+        function.__name__, callback=function, params=parameters_of(function), help=function.__doc__
+    )

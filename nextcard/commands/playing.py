@@ -3,15 +3,10 @@
 import inspect
 from typing import Annotated, Any
 
-import typer
-
 import solver
-from nextcard.commands.app import (
-    ONE_STRATEGY,
-    Seed,
-    command,
-)
+from nextcard.commands.app import ONE_STRATEGY, Seed, command
 from nextcard.options import Answer, Asked
+from nextcard.parameters import Argument, Option
 from solver import HistoryError, RulesError
 from solver.model.built_in import BuiltIn
 
@@ -20,11 +15,11 @@ from solver.model.built_in import BuiltIn
 def policy(
     asked: Asked,
     against: Annotated[
-        str | None, typer.Option(metavar="STRATEGY", help=f"Find its mistakes. {ONE_STRATEGY}")
+        str | None, Option(metavar="STRATEGY", help=f"Find its mistakes. {ONE_STRATEGY}")
     ] = None,
-    top: Annotated[int, typer.Option(metavar="K", help="Positions to show.")] = 10,
+    top: Annotated[int, Option(metavar="K", help="Positions to show.")] = 10,
     output: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Write every position, as .csv or .jsonl.")
+        str | None, Option(metavar="FILE", help="Write every position, as .csv or .jsonl.")
     ] = None,
 ) -> Answer:
     """What is the best play? Where does a strategy go wrong?"""
@@ -37,16 +32,14 @@ def policy(
     return [solver.best_play(game, top=top, **asked.options) for game in asked.games]
 
 
-def _where(meaning: str, metavar: str, *names: str) -> Any:
-    return typer.Option(
-        *names, metavar=metavar, help=meaning, rich_help_panel="A position, in place of a history"
-    )
+def _where(meaning: str, metavar: str) -> Option:
+    return Option(metavar=metavar, help=meaning, section="A position, in place of a history")
 
 
 @command()
 def advise(
     asked: Asked,
-    history: Annotated[list[str] | None, typer.Argument(help="The moves and cards so far, in order.")] = None,
+    history: Annotated[list[str] | None, Argument(help="The moves and cards so far, in order.")] = None,
     seen: Annotated[str | None, _where("The cards turned so far, in order.", "CARDS")] = None,
     last: Annotated[str | None, _where("yakelin: the last guess.", "CARD")] = None,
     on_table: Annotated[int | None, _where("yakelin: the cards now face down.", "N")] = None,
@@ -54,9 +47,7 @@ def advise(
         int | None, _where("hilo: the call to be made; by default, as if nothing was swapped.", "N")
     ] = None,
     lives_left: Annotated[int | None, _where("hilo: the lives left.", "N")] = None,
-    by_card: Annotated[
-        bool, typer.Option("--by-card", help="Show each next card's chance and value.")
-    ] = False,
+    by_card: Annotated[bool, Option(help="Show each next card's chance and value.")] = False,
 ) -> Answer:
     """What should I do now?"""
     details = {"seen": seen, "last": last, "on_table": on_table, "call": call, "lives_left": lives_left}
@@ -80,7 +71,7 @@ def _position(game: Any, given: dict[str, Any]) -> Any:
 def play(
     asked: Asked,
     seed: Seed = None,
-    hints: Annotated[bool, typer.Option("--hints", help="Show the best move before each choice.")] = False,
+    hints: Annotated[bool, Option(help="Show the best move before each choice.")] = False,
 ) -> Answer:
     """Let me play."""
     from nextcard.play import play

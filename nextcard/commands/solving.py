@@ -2,12 +2,11 @@
 
 from typing import Annotated
 
-import typer
-
 import solver
 from nextcard.cluster import cluster
 from nextcard.commands.app import Plot, Scheduler, Strategies, command
 from nextcard.options import Answer, Asked
+from nextcard.parameters import Option
 from nextcard.plots import plotting
 from solver.questions.comparison import check_bet
 
@@ -16,10 +15,10 @@ from solver.questions.comparison import check_bet
 def solve(
     asked: Asked,
     strategy: Strategies = "optimal",
-    exact: Annotated[bool, typer.Option("--exact", help="A fraction even where that takes minutes.")] = False,
-    payout: Annotated[str | None, typer.Option(metavar="X", help="Price a bet that pays X for 1.")] = None,
+    exact: Annotated[bool, Option(help="A fraction even where that takes minutes.")] = False,
+    payout: Annotated[str | None, Option(metavar="X", help="Price a bet that pays X for 1.")] = None,
     stake: Annotated[
-        str | None, typer.Option(metavar="X", help="Price a game that costs X, and pays back its payoff.")
+        str | None, Option(metavar="X", help="Price a game that costs X, and pays back its payoff.")
     ] = None,
     plot: Plot = None,
     scheduler: Scheduler = None,

@@ -3,11 +3,10 @@
 from dataclasses import replace
 from typing import Annotated
 
-import typer
-
 import solver
 from nextcard.commands.app import ONE_STRATEGY, STRATEGIES, command
 from nextcard.options import Answer, Asked
+from nextcard.parameters import Option
 from solver.model.result import Table
 
 
@@ -20,12 +19,9 @@ def states(asked: Asked) -> Answer:
 @command()
 def formula(
     asked: Asked,
-    strategy: Annotated[str, typer.Option(metavar="NAMES", help=f"{STRATEGIES}.")] = "optimal",
-    variable: Annotated[str, typer.Option("--in", metavar="suits|ranks", help="The variable.")] = "suits",
-    latex: Annotated[
-        bool,
-        typer.Option("--latex", help="Print only the formula, as LaTeX. JSON always has it."),
-    ] = False,
+    strategy: Annotated[str, Option(metavar="NAMES", help=f"{STRATEGIES}.")] = "optimal",
+    variable: Annotated[str, Option(flag="--in", metavar="suits|ranks", help="The variable.")] = "suits",
+    latex: Annotated[bool, Option(help="Print only the formula, as LaTeX. JSON always has it.")] = False,
 ) -> Answer:
     """Is there a closed form?"""
     found = [solver.formula(*pair, variable, **asked.options) for pair in asked.pairs(strategy)]
@@ -35,10 +31,8 @@ def formula(
 @command()
 def export(
     asked: Asked,
-    output: Annotated[str, typer.Option(metavar="FILE", help="Storm's .drn, or scipy's .npz.")],
-    strategy: Annotated[
-        str | None, typer.Option(metavar="NAME", help=f"Write its chain. {ONE_STRATEGY}")
-    ] = None,
+    output: Annotated[str, Option(metavar="FILE", help="Storm's .drn, or scipy's .npz.")],
+    strategy: Annotated[str | None, Option(metavar="NAME", help=f"Write its chain. {ONE_STRATEGY}")] = None,
 ) -> Answer:
     """Give me the Markov chain, or without --strategy the decision process."""
     played = None if strategy is None else asked.strategy(strategy, "export")

@@ -3,10 +3,9 @@
 import inspect
 from typing import Annotated
 
-import typer
-
 from nextcard import output
 from nextcard.commands.app import plain_command
+from nextcard.parameters import Option
 from nextcard.usage import rule_rows, strategy_names
 from solver.base.settings import size_text
 from solver.games.catalog import GAMES
@@ -25,7 +24,7 @@ def games() -> None:
 
 
 @plain_command
-def cache(clear: Annotated[bool, typer.Option("--clear", help="Remove every entry.")] = False) -> None:
+def cache(clear: Annotated[bool, Option(help="Remove every entry.")] = False) -> None:
     """See or clear the cache."""
     from solver.base import cache
 

@@ -49,10 +49,25 @@ def finish(child):
 def test_help_and_cached_answers_load_nothing_heavy(nextcard):
     nextcard("solve hilo")
     code = "import sys; from nextcard.running import run; "
-    code += "run(['solve', 'hilo']); run(['--help']); print(*sys.modules)"
+    code += "run(['solve', 'hilo']); print(*sys.modules, '@'); run(['--help']); print(*sys.modules)"
     out = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "came from the cache" in out
     assert not {"numba", "numpy", "scipy", "sympy", "matplotlib"} & set(out.split())
+    slow = {"gmpy2", "pydantic", "rich", "psutil", "montecarlo", "solver.games.typed"}
+    assert not slow & set(out.partition("@")[0].split())
+
+
+@pytest.mark.parametrize(
+    ("use", "printed"),
+    [
+        ("solve(Bus(ranks=3), 'card').strategy", "card"),
+        ("Comparison([solve(HigherLower(3, replace='all'))]).figure().axes[0].get_xlabel()", "Strategy"),
+        ("set(solver.__all__) - set(dir(solver)), hasattr(solver, 'nothing')", "set() False"),
+    ],
+)
+def test_what_is_imported_late_is_there_in_a_fresh_process(use, printed):
+    code = f"import solver; from solver import Bus, Comparison, HigherLower, solve; print({use})"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == printed
 
 
 def test_play_asks_again_and_prices_each_choice():
