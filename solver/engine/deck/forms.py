@@ -1,6 +1,6 @@
 """What of the deck still matters at each node, so that decks which play alike are one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
@@ -49,17 +49,19 @@ class Form(NamedTuple):
         return sources
 
 
-def forms_of(nodes: Sequence[Node], kinds: int) -> list[Form]:
+def forms_of(nodes: Sequence[Node], kinds: int, report: Callable[[], None]) -> list[Form]:
+    """`report` is called before each long step."""
+    report()
     parents = parents_of(nodes, before_a_shuffle)
     pools = _pools(nodes, parents, kinds)
-    blocks = _blocks(nodes, parents, pools, kinds)
-    apart = tuple(range(kinds))
+    blocks = _blocks(nodes, parents, pools, kinds, report)
+    no_blocks = tuple(range(kinds))
 
     @cache
     def form(pooled: Partition, exchanged: Partition) -> Form:
         return Form(_parts(pooled), tuple(part for part in _parts(exchanged) if len(part) > 1))
 
-    return [form(pooled, tuple(blocks.get(number, apart))) for number, pooled in enumerate(pools)]
+    return [form(pooled, tuple(blocks.get(number, no_blocks))) for number, pooled in enumerate(pools)]
 
 
 def _pools(nodes: Sequence[Node], parents: Sequence[Sequence[int]], kinds: int) -> list[Partition]:
@@ -79,7 +81,11 @@ def _pools(nodes: Sequence[Node], parents: Sequence[Sequence[int]], kinds: int) 
 
 
 def _blocks(
-    nodes: Sequence[Node], parents: Sequence[Sequence[int]], pools: Sequence[Partition], kinds: int
+    nodes: Sequence[Node],
+    parents: Sequence[Sequence[int]],
+    pools: Sequence[Partition],
+    kinds: int,
+    report: Callable[[], None],
 ) -> dict[int, list[int]]:
     """Two kinds share a block at a node if exchanging them maps all that follows it onto itself."""
     stored = {child for node in nodes if node.step == DEAL for child in node.children[:-1]}
@@ -91,6 +97,11 @@ def _blocks(
     rows = _rough_rows(nodes) if blocks else {}
     known = set(rows.values())
     leading_to = lru_cache(64)(lambda deal: _ancestors(parents, deal, set()))
+
+    def unmoved(numbers: set[int], order: Sequence[int]) -> set[int]:
+        report()
+        image = images(nodes, order)
+        return {number for number in numbers if image[number] == number}
 
     effort = 0
     for first, second in combinations(range(kinds), 2):
@@ -107,12 +118,15 @@ def _blocks(
                 hopeful -= fresh
                 effort += len(fresh) // 8
         if hopeful:
-            image = images(nodes, _exchanged(range(kinds), first, second))
             effort += 10 * len(nodes)
-            for number in hopeful:
-                if image[number] == number:
-                    kept, joined = sorted((blocks[number][first], blocks[number][second]))
-                    blocks[number] = [kept if part == joined else part for part in blocks[number]]
+            proven = unmoved(hopeful, _exchanged(range(kinds), first, second))
+            for number in proven:
+                kept, joined = sorted((blocks[number][first], blocks[number][second]))
+                blocks[number] = [kept if part == joined else part for part in blocks[number]]
+            # This exchange and a rotation generate every order, so one more proof may do for all the rest.
+            if second == 1 and kinds > 3 and (all_alone := proven.intersection(*alone)):
+                for number in unmoved(all_alone, [*range(1, kinds), 0]):
+                    blocks[number] = [0] * kinds
         if effort > MOST_EFFORT:
             break
     return blocks

@@ -1,7 +1,7 @@
 """A game's reduced table, and the way between its pairs and the user's real positions."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 
 from solver.base.errors import GameError, NextcardError
 from solver.engine.deck.asking import Asked
@@ -27,7 +27,7 @@ class Reduction:
             title_of(asked.game),
             minimises(asked.game),
             merged.nodes,
-            forms_of(merged.nodes, len(merged.copies)),
+            forms_of(merged.nodes, len(merged.copies), partial(asked.settings.report, "Reducing the rules")),
             merged.copies,
             merged.node_of[root],
             lambda node: describe_situation(asked.game, asked.situations[self.example[node]]),

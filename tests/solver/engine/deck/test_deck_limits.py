@@ -27,6 +27,7 @@ from solver.base.settings import Settings
 from solver.engine.deck.asking import UNASKED, Asked
 from solver.engine.deck.engine import DeckEngine
 from solver.engine.deck.ranking import Ranking
+from solver.engine.general import GeneralEngine
 from solver.model.strategy import OPTIMAL
 
 
@@ -73,6 +74,23 @@ def test_it_finds_the_symmetry_of_naming_ranks():
     found = solve(Rules(pack(), step))
     assert found.states < comb(13 + 4, 4) + 53  # the sorted decks, and a loss in each layer
     assert round(found.value, 5) == 0.27020
+
+
+@pytest.mark.parametrize(
+    ("prizes", "alike"), [((1, 1, 1, 1, 1), 5), ((1, 1, 1, 2, 1), 4), ((1, 1, 2, 2, 3), 2)]
+)
+def test_only_cards_of_one_prize_change_places_and_the_search_shows_progress(prizes, alike):
+    def step(turned):
+        def name(named):
+            return Deal(lambda card: Gain(prizes[card] * (card == named), turned + 1))
+
+        return End(0) if turned == 5 else Decision({card: name(card) for card in range(5)})
+
+    game, tasks = Rules(dict.fromkeys(range(5), 2), step), set()
+    found = solve(game, progress=lambda task, done, total: tasks.add(task))
+    assert f"up to {alike} of which can change places" in found.found
+    assert found.value == GeneralEngine(game, OPTIMAL, Settings()).value()
+    assert "Reducing the rules" in tasks
 
 
 def test_threads_change_nothing():
