@@ -39,10 +39,10 @@ def _mended(roots: Any, a: Any, b: Any, rising: Callable[[Any, Any, Any], Any]) 
 def around_mean(tally: Tally, least: float, most: float, alpha: float) -> tuple[float, float]:
     """Student's interval, for payoffs from `least` to `most`."""
     mean, games = tally.mean, tally.games
-    if tally.variance <= 1e-12 * mean**2 and math.isfinite(most - least):
+    if tally.standard_error * math.sqrt(games) <= 1e-6 * abs(mean) and math.isfinite(most - least):
         _, unseen = clopper_pearson(0, games, alpha)  # all alike, which bounds the chance of any other
         return mean - unseen * (mean - least), mean + unseen * (most - mean)
     if games == 1:
         return least, most
-    margin = float(special.stdtrit(games - 1, 1 - alpha / 2)) * math.sqrt(tally.variance / games)
+    margin = float(special.stdtrit(games - 1, 1 - alpha / 2)) * tally.standard_error
     return max(least, mean - margin), min(most, mean + margin)

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from solver.questions.payoff import square_root
+
 
 @dataclass
 class Tally:
@@ -29,4 +31,13 @@ class Tally:
     @property
     def variance(self) -> float:
         """Of one game's payoff."""
-        return max(0.0, float(self.squares - self.total**2 / self.games) / max(1, self.games - 1))
+        return max(0.0, float(self._variance))
+
+    @property
+    def standard_error(self) -> float:
+        """Of the mean. It holds for payoffs so small that their variance underflows."""
+        return float(square_root(self._variance / self.games))
+
+    @property
+    def _variance(self) -> Fraction:
+        return Fraction(self.squares - self.total**2 / self.games) / max(1, self.games - 1)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from solver.base.errors import RulesError
-from solver.base.number import Number, as_number
+from solver.base.number import Number, as_number, fraction_text
 from solver.engine.face import Outcomes
 from solver.model.result import Displayed, Table, percent, to_json
 
@@ -32,7 +32,7 @@ class Payoff(Displayed):
 
     @property
     def standard_deviation(self) -> float:
-        return math.sqrt(max(0.0, float(self.variance)))  # a float's rounding may take it below 0
+        return float(square_root(self.variance.centre))
 
     def quantile(self, share: Fraction | float) -> Number:
         """The least payoff that at least this share of games do not exceed."""
@@ -52,20 +52,27 @@ class Payoff(Displayed):
         return [to_json(each) for each in self.distribution] if self.distribution else [self.to_json()]
 
     def tables(self) -> list[Table]:
-        rows = [("Mean", str(self.mean)), ("Standard deviation", f"{self.standard_deviation:.6g}")]
+        spread = Number.exact(square_root(self.variance.centre))
+        rows = [("Mean", str(self.mean)), ("Standard deviation", spread.digits(6))]
         if self.distribution is None:
             return [
                 Table("The payoff", (), rows, ["A loop adds to it, so there is no end of payoffs to list."])
             ]
         least, most = self.distribution[0], self.distribution[-1]
+        quantiles = {n: self.quantile(Fraction(n, 100)) for n in QUANTILES}
+        text = _told_apart({least.payoff, most.payoff, *quantiles.values()})
+
+        def with_odds(each: PayoffChance) -> str:
+            return f"{text[each.payoff]}, with odds of {each.chance.odds()}"
+
         if self.minimise:
-            rows += [("Least", _with_odds(least)), ("Most", _with_odds(most))]
+            rows += [("Least", with_odds(least)), ("Most", with_odds(most))]
         else:
             prize = Number.sum(each.chance for each in self.distribution if each.payoff > 0)
             rows.append(("Any prize (above 0)", f"{percent(prize, 6)}, or {prize.odds()}"))
-            rows.append(("Top prize" if prize else "Best payoff", _with_odds(most)))
-        quantiles = (f"{n}%: {self.quantile(Fraction(n, 100)).digits()}" for n in QUANTILES)
-        return [Table("The payoff", (), [*rows, ("Quantiles", "; ".join(quantiles))])]
+            rows.append(("Top prize" if prize else "Best payoff", with_odds(most)))
+        rows.append(("Quantiles", "; ".join(f"{n}%: {text[each]}" for n, each in quantiles.items())))
+        return [Table("The payoff", (), rows)]
 
 
 def payoff_from(chances: Mapping[Fraction, Number | Fraction], minimise: bool = False) -> Payoff:
@@ -90,5 +97,15 @@ def payoff_of(outcomes: Outcomes, minimise: bool = False) -> Payoff:
     return Payoff(mean, variance, tuple(pairs), minimise)
 
 
-def _with_odds(each: PayoffChance) -> str:
-    return f"{each.payoff.digits()}, with odds of {each.chance.odds()}"
+def square_root(variance: Fraction) -> Fraction:
+    """To a float's precision, even where a float would underflow. Rounding may leave a variance below 0."""
+    scale = Fraction(2) ** ((variance.numerator.bit_length() - variance.denominator.bit_length()) // 2)
+    return scale * Fraction(math.sqrt(max(0.0, float(variance / scale**2))))
+
+
+def _told_apart(payoffs: set[Number]) -> dict[Number, str]:
+    """Each as a decimal, unless two would then look alike."""
+    text = {payoff: payoff.digits() for payoff in payoffs}
+    if len(set(text.values())) < len(payoffs):
+        return {payoff: fraction_text(payoff.centre) for payoff in payoffs}
+    return text

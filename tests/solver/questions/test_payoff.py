@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from montecarlo import simulate
 from solver import Comparison, Decision, Draw, End, Gain, RulesError, solve, solve_all, stats
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
@@ -118,3 +119,29 @@ def test_a_figure_ignores_the_users_backend_and_latex(tmp_path):
     done = subprocess.run(line, cwd=tmp_path, env=jupyter, capture_output=True, text=True, timeout=120)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "s.png").read_bytes().startswith(b"\x89PNG")
+
+
+@dataclass(frozen=True)
+class Toss:
+    heads: Fraction
+    tails: Fraction
+
+    def start(self):
+        return 0
+
+    def step(self, _):
+        return Draw({"heads": (1, End(self.heads)), "tails": (1, End(self.tails))})
+
+
+def test_a_spread_whose_square_underflows_is_not_zero():
+    small, tiny = (Toss(Fraction(2, 10**power), 0) for power in (200, 400))
+    assert stats(small).payoff.standard_deviation == pytest.approx(1e-200, rel=1e-15, abs=0)
+    assert dict(stats(tiny).payoff.tables()[0].rows)["Standard deviation"] == "1.00000e-400"
+    low, high = simulate(small, games=400, seed=1).interval
+    assert high - low == pytest.approx(2 * 1.966e-200 / 20, rel=0.01, abs=0)
+
+
+def test_quantiles_that_differ_never_print_alike():
+    rows = dict(stats(Toss(10**17, 10**17 + 1)).payoff.tables()[0].rows)
+    assert "50%: 100000000000000000; 75%: 100000000000000001;" in rows["Quantiles"]
+    assert rows["Top prize"].startswith("100000000000000001,")
