@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, cached_property
-from itertools import accumulate, cycle, islice
+from itertools import cycle, islice
 from math import lcm
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 from montecarlo.dealers.dealer import MOST_CARDS, Dealer, Weights, ending_of
 from montecarlo.dealers.logs import Cells, Log
@@ -18,15 +19,17 @@ from solver.base.files import csv_field
 from solver.base.number import fraction_text
 from solver.engine.deck.asking import LATER, RunawayError
 from solver.engine.deck.engine import DeckEngine
+from solver.engine.deck.program import flattened
 from solver.engine.deck.table import CHOICE, FAULT, GAIN, Node
 from solver.engine.deck.twin import optimal_chain
 from solver.engine.general import GeneralEngine
 from solver.engine.route import route_for
-from solver.model.game import Game, name_of
+from solver.engine.unshared import unshared
+from solver.model.game import Game, name_of, title_of
 from solver.model.steps import End
 
 if TYPE_CHECKING:
-    from montecarlo.dealers.deck_kernel import Machine
+    from solver.engine.deck.sweep import Sweep
 
 MOST_WEIGHT = 2**20  # that one random number can be drawn below
 MOST_GAIN = 2**62  # in the log
@@ -77,6 +80,8 @@ class DeckDealer(Dealer[Game]):
         return steps * (200 if self.strategy.optimal else 30)
 
     def prepare_compiled(self) -> None:
+        from montecarlo.dealers.deck_kernel import FlatTable
+
         assert self._engine
         solved = self._engine.solved() if self.strategy.optimal else None  # first: it may extend the table
         game, self._sweep = self._engine.reduction.game, None
@@ -86,26 +91,24 @@ class DeckDealer(Dealer[Game]):
                 self._nodes, root = optimal_chain(game, solved.best), 0
             else:
                 self._sweep = solved.sweep([game.pair(*game.start())])
-                self._known = np.zeros((len(self._sweep.solved.keys) + 1, CHOICES_A_CARD), np.int64)
+                self._known = self._memo(self._sweep)
         self._cards = np.repeat(np.arange(len(game.copies)), game.copies)
-        self._machine, self._unit = _machine(self._nodes, root, self.settings.max_states)
+        gains, self._unit = _gains(self._nodes)
+        self._table = FlatTable(*flattened(self._nodes), np.array(gains), root, self.settings.max_states)
         self._end = cache(self._decoded)
 
     def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
         from montecarlo.dealers.deck_kernel import play, play_best
         from montecarlo.dealers.rng import stream_from
-        from solver.engine.deck.program import padded
 
         log, stream = np.empty((3, games), np.int64), stream_from(seed)
         if self._sweep:
             own = self._sweep.program.scratch(self._sweep.limbs)
             play_best(
-                self._machine, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log
+                self._table, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log
             )
             return log
-        cards = padded(len(self._cards))
-        cards[:] = self._cards
-        played = play(self._machine, cards, stream, log)
+        played = play(self._table, unshared(self._cards), stream, log)
         if played < games:
             self._refuse(int(log[0, played]) % len(self._nodes))
         return log
@@ -129,6 +132,14 @@ class DeckDealer(Dealer[Game]):
         result = cache(lambda code: csv_field(ending_of(self._end(code))))
         payoff = cache(lambda code: fraction_text(Fraction(self._end(code).payoff)))
         return [map(result, codes), map(payoff, codes), map(str, moves), map(str, draws)]
+
+    def _memo(self, sweep: "Sweep") -> NDArray[np.int64]:
+        """Room for `play_best` to remember its choices: as many as fit, since they only save time."""
+        rows = len(sweep.solved.keys) + 1
+        task = f"simulating the best play of {title_of(self.game)}"
+        self.settings.require(sweep.bytes + 8 * rows, task, "a strategy other than optimal")
+        choices = min(CHOICES_A_CARD, (self.settings.room - sweep.bytes) // (8 * rows))
+        return np.zeros((rows, max(1, choices)), np.int64)
 
     def _decoded(self, code: int) -> End:
         gained, number = divmod(code, len(self._nodes))
@@ -161,18 +172,3 @@ def _gains(nodes: Sequence[Node]) -> tuple[list[int], Fraction]:
     gains = [node.amount if node.step == GAIN else 0 for node in nodes]
     unit = Fraction(1, lcm(*(gain.denominator for gain in gains)))
     return [int(gain * unit.denominator) for gain in gains], unit
-
-
-def _machine(nodes: Sequence[Node], root: int, most_steps: int) -> tuple["Machine", Fraction]:
-    from montecarlo.dealers.deck_kernel import Machine
-
-    gains, unit = _gains(nodes)
-    arrays = (
-        [node.step for node in nodes],
-        list(accumulate((len(node.children) for node in nodes), initial=0)),
-        [sum(node.weights) for node in nodes],
-        gains,
-        [child for node in nodes for child in node.children],
-        [weight for node in nodes for weight in node.weights or [0] * len(node.children)],
-    )
-    return Machine._make([*(np.array(each, np.int64) for each in arrays), root, most_steps]), unit

@@ -16,80 +16,80 @@ from solver.native.compiled import Array, helper, kernel
 MASK_BITS = 36
 
 
-class Machine(NamedTuple):
+class FlatTable(NamedTuple):
     """Node n has the edges from `first[n]` to `first[n + 1]`."""
 
     step: Array
     first: Array
     total: Array  # of a node's weights
-    gain: Array  # by node, as a whole number of some unit
     child: Array  # by edge
     weight: Array
+    gain: Array  # by node, as a whole number of some unit
     root: int
     most_steps: int
 
 
 @helper
-def by_weight(machine: Machine, node: int, stream: Stream) -> int:
-    edge = machine.first[node]
-    if machine.weight[edge] < machine.total[node]:
-        lot = below(stream, machine.total[node]) - machine.weight[edge]
+def by_weight(table: FlatTable, node: int, stream: Stream) -> int:
+    edge = table.first[node]
+    if table.weight[edge] < table.total[node]:
+        lot = below(stream, table.total[node]) - table.weight[edge]
         while lot >= 0:
             edge += 1
-            lot -= machine.weight[edge]
-    return machine.child[edge]  # type: ignore[no-any-return]
+            lot -= table.weight[edge]
+    return table.child[edge]  # type: ignore[no-any-return]
 
 
 @kernel
-def play(machine: Machine, cards: Array, stream: Stream, log: Array) -> int:
+def play(table: FlatTable, cards: Array, stream: Stream, log: Array) -> int:
     """Every choice has weights. `cards` holds the kind of each real card, and is shuffled as it is dealt.
 
     It returns the games finished: it stops at one that meets a fault, or goes on too long.
     """
     for game in range(log.shape[1]):
-        node, gained, moves, draws, left = machine.root, 0, 0, 0, len(cards)
-        for _ in range(machine.most_steps):
-            step = machine.step[node]
+        node, gained, moves, draws, left = table.root, 0, 0, 0, len(cards)
+        for _ in range(table.most_steps):
+            step = table.step[node]
             if step == DEAL and left:
                 place = below(stream, left)
                 left -= 1
                 cards[place], cards[left] = cards[left], cards[place]
-                node = machine.child[machine.first[node] + cards[left]]
+                node = table.child[table.first[node] + cards[left]]
                 draws += 1
             elif step == END or step == FAULT:  # noqa: SIM109
                 break
-            elif machine.total[node]:
+            elif table.total[node]:
                 moves += step == CHOICE
                 draws += step != CHOICE
-                node = by_weight(machine, node, stream)
+                node = by_weight(table, node, stream)
             else:
                 left = len(cards) if step == SHUFFLE else left
-                gained += machine.gain[node]
-                node = machine.child[machine.first[node + 1] - 1]
-        log[0, game], log[1, game], log[2, game] = gained * len(machine.step) + node, moves, draws
-        if machine.step[node] != END:
+                gained += table.gain[node]
+                node = table.child[table.first[node + 1] - 1]
+        log[0, game], log[1, game], log[2, game] = gained * len(table.step) + node, moves, draws
+        if table.step[node] != END:
             return game
     return int(log.shape[1])
 
 
 @helper
-def all_best(machine: Machine, own: Scratch, node: int) -> int:
+def all_best(table: FlatTable, own: Scratch, node: int) -> int:
     """A bit for each best move."""
     best = 0
-    for edge in range(machine.first[node + 1] - 1, machine.first[node] - 1, -1):
-        best = best << 1 | (digits.compare(own.worth, machine.child[edge], node) == 0)
+    for edge in range(table.first[node + 1] - 1, table.first[node] - 1, -1):
+        best = best << 1 | (digits.compare(own.worth, table.child[edge], node) == 0)
     return best
 
 
 @helper
-def any_best(machine: Machine, own: Scratch, node: int, stream: Stream) -> int:
+def any_best(table: FlatTable, own: Scratch, node: int, stream: Stream) -> int:
     """One best move, by lot, where they are too many for a bit each."""
     chosen = ties = 0
-    for edge in range(machine.first[node], machine.first[node + 1]):
-        if digits.compare(own.worth, machine.child[edge], node) == 0:
+    for edge in range(table.first[node], table.first[node + 1]):
+        if digits.compare(own.worth, table.child[edge], node) == 0:
             ties += 1
             if below(stream, ties) == 0:
-                chosen = edge - machine.first[node]
+                chosen = edge - table.first[node]
     return chosen
 
 
@@ -111,7 +111,7 @@ def one_of(moves: int, stream: Stream) -> int:
 
 @kernel
 def play_best(
-    machine: Machine, rules: Rules, solved: Values, own: Scratch, known: Array, stream: Stream, log: Array
+    table: FlatTable, rules: Rules, solved: Values, own: Scratch, known: Array, stream: Stream, log: Array
 ) -> None:
     """Choices are valued from a sweep. So the deck is kept as counts, in each pair's own form.
 
@@ -120,21 +120,21 @@ def play_best(
     """
     stamp = 0
     for game in range(log.shape[1]):
-        node, gained, moves, draws, gone = machine.root, 0, 0, 0, 0
+        node, gained, moves, draws, gone = table.root, 0, 0, 0, 0
         for kind in range(len(own.deck)):
             own.deck[kind] = rules.copies[kind]
         pair = len(solved.keys)  # the start has the last row of `known`
         chosen = 0  # the choices made since the last card
         stamp += 1
-        while machine.step[node] != END:
-            step = machine.step[node]
+        while table.step[node] != END:
+            step = table.step[node]
             if step == DEAL and gone < solved.cards:
                 kind = 0
                 lot = below(stream, solved.cards - gone) - own.deck[0]
                 while lot >= 0:
                     kind += 1
                     lot -= own.deck[kind]
-                node = machine.child[machine.first[node] + kind]
+                node = table.child[table.first[node] + kind]
                 key = key_after(rules, solved.fewer, gone, own, kind, node)
                 pair = search(solved.keys, key, solved.starts[gone + 1], solved.starts[gone + 2])
                 chosen = 0
@@ -144,25 +144,25 @@ def play_best(
                 draws += 1
                 stamp += 1
             elif step == CHOICE:
-                first, slot = machine.first[node], chosen % known.shape[1]
+                first, slot = table.first[node], chosen % known.shape[1]
                 entry = known[pair, slot]
                 is_new = entry >> MASK_BITS != node + 1
                 if is_new:
                     value_local(rules, solved, gone, own, stamp, node, 0)
-                if machine.first[node + 1] - first > MASK_BITS:
-                    move = any_best(machine, own, node, stream)
+                if table.first[node + 1] - first > MASK_BITS:
+                    move = any_best(table, own, node, stream)
                 else:
                     if is_new:
-                        entry = (node + 1) << MASK_BITS | all_best(machine, own, node)
+                        entry = (node + 1) << MASK_BITS | all_best(table, own, node)
                         known[pair, slot] = entry
                     move = one_of(entry & ((1 << MASK_BITS) - 1), stream)
-                node = machine.child[first + move]
+                node = table.child[first + move]
                 chosen += 1
                 moves += 1
             elif step == DEAL or step == GAIN:  # noqa: SIM109
-                gained += machine.gain[node]
-                node = machine.child[machine.first[node + 1] - 1]
+                gained += table.gain[node]
+                node = table.child[table.first[node + 1] - 1]
             else:
-                node = by_weight(machine, node, stream)
+                node = by_weight(table, node, stream)
                 draws += 1
-        log[0, game], log[1, game], log[2, game] = gained * len(machine.step) + node, moves, draws
+        log[0, game], log[1, game], log[2, game] = gained * len(table.step) + node, moves, draws

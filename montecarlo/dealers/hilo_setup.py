@@ -3,7 +3,7 @@
 import numpy as np
 
 from montecarlo.dealers.hilo import COUNTING, RANDOM, THRESHOLD, Player, Rules, Shoe
-from montecarlo.dealers.rng import unshared
+from solver.engine.unshared import unshared
 from solver.games.hilo import strategies
 from solver.games.hilo.kernel.codes import CHOOSE, HIGH, LOW
 from solver.games.hilo.rules import HigherLower

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
-from math import lcm
 from random import Random
 from typing import TypeVar
 
@@ -15,7 +14,7 @@ from solver.model.game import Game, name_of, unhashable
 from solver.model.positions import MOST_GAINS, Dealt, Settled, describe, settled, start_of
 from solver.model.situations import dealt, placed, rule_at
 from solver.model.steps import Deal, Draw, End, Gain, State
-from solver.model.strategy import GAVE_UP, Strategy
+from solver.model.strategy import GAVE_UP, Strategy, whole_weights
 
 T = TypeVar("T")
 
@@ -52,7 +51,7 @@ class Loop:
                 name = _pick(random, list(step.cards), [weight for weight, _ in step.cards.values()])
                 after = step.cards[name][1]
             elif lottery := self.strategy.lottery(self.game, state, step):
-                name = _pick(random, list(lottery), _whole(list(lottery.values())))
+                name = _pick(random, list(lottery), whole_weights(lottery))
                 after = step.moves[name]
             else:
                 return Played(events, state, End(gained, GAVE_UP.how))
@@ -87,8 +86,3 @@ def _pick(random: Random, names: Sequence[T], weights: Sequence[int]) -> T:
     """Exact for weights of any size, which `Random.choices` is not."""
     ends = list(accumulate(weights))
     return names[bisect(ends, random.randrange(ends[-1]))]
-
-
-def _whole(weights: Sequence[int | Fraction]) -> list[int]:
-    scale = lcm(*(weight.denominator for weight in weights))
-    return [int(weight * scale) for weight in weights]

@@ -8,21 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.native.compiled import Array, helper
+from solver.engine.unshared import unshared
+from solver.native.compiled import helper
 
 Stream = NDArray[np.uint64]
 
 
 def stream_from(seed: np.random.SeedSequence) -> Stream:
     return unshared(np.random.SFC64(seed).state["state"]["state"])
-
-
-def unshared(array: Array) -> Array:
-    """A copy that shares no cache line with another thread's arrays, which would slow both."""
-    margin = 128 // array.itemsize
-    room = np.empty(array.size + 2 * margin, array.dtype)[margin:-margin].reshape(array.shape)
-    room[...] = array
-    return room
 
 
 @helper

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from montecarlo.dealers.rng import Stream, below, unshared
+from montecarlo.dealers.rng import Stream, below
 from montecarlo.dealers.yakelin_players import (
     NONE,
     RANK_BITS,
@@ -24,6 +24,7 @@ from montecarlo.dealers.yakelin_players import (
     suit_of,
     top_card,
 )
+from solver.engine.unshared import unshared
 from solver.native.compiled import Array, kernel
 from solver.native.simd import unsigned
 

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from montecarlo.dealers.rng import Stream, below, unshared
+from montecarlo.dealers.rng import Stream, below
+from solver.engine.unshared import unshared
 from solver.games.yakelin.kernel.decks import SUIT_BITS, SUIT_MASK
 from solver.games.yakelin.kernel.policy_arrays import Guesses, good_guesses
 from solver.native.compiled import Array, helper

@@ -21,7 +21,7 @@ from solver.model.game import minimises, name_of
 from solver.model.positions import describe
 
 FEWEST_GUESSED = 500  # tangled nodes, for a policy found in floats to be worth importing scipy
-Policy = dict[int, int]  # the child chosen at each decision
+Chosen = dict[int, int]  # a policy: the child chosen at each decision
 
 
 def solve(
@@ -83,7 +83,7 @@ class Cycle:
         self.rows[node] = {child: mpq(weight, shape.total) for child, weight in row.items()}
         self.constants[node] = shape.amount * self.scale + leaving / shape.total
 
-    def nearest_exits(self) -> Policy:
+    def nearest_exits(self) -> Chosen:
         if not self.exits:
             strategy = self.graph.strategy
             played = "" if strategy.optimal else f" under strategy {strategy.name}"
@@ -91,7 +91,7 @@ class Cycle:
         distance = _distances(self.children, self.exits)
         return {node: min(moves, key=distance.__getitem__) for node, moves in self.choices.items()}
 
-    def evaluate(self, policy: Policy) -> tuple[Vector, Any]:
+    def evaluate(self, policy: Chosen) -> tuple[Vector, Any]:
         """The worth of every node and exit under a policy, times a further scale; and that scale."""
         rows, constants = {}, dict(self.constants)
         for node in self.nodes:
@@ -104,7 +104,7 @@ class Cycle:
         worth, scale = linear.solve(rows, constants, lambda: self.graph.watch("Solving cycles", 0))
         return worth | {node: each * scale for node, each in self.exits.items()}, scale
 
-    def improve(self, policy: Policy, worth: Vector, scale: Any) -> bool:
+    def improve(self, policy: Chosen, worth: Vector, scale: Any) -> bool:
         """Take any strictly better moves. A rise is passed on at once, or it would spread a step a solve."""
         of = worth.__getitem__
         if all(max(map(of, moves)) == worth[node] for node, moves in self.choices.items()):
@@ -119,10 +119,10 @@ class Cycle:
                 policy[node], worth[node] = best, worth[best]
         return True
 
-    def ends(self, policy: Policy) -> bool:
+    def ends(self, policy: Chosen) -> bool:
         return not self._stuck(policy)
 
-    def refuse_endless_gain(self, policy: Policy) -> None:
+    def refuse_endless_gain(self, policy: Chosen) -> None:
         if stuck := self._stuck(policy):
             loop = next(components(stuck, self._played(policy).__getitem__))
             way = "lower" if self.scale < 0 else "raise"
@@ -149,10 +149,10 @@ class Cycle:
             for node in trapped.keys() & best.keys()
         }
 
-    def _played(self, policy: Policy) -> dict[int, Iterable[int]]:
+    def _played(self, policy: Chosen) -> dict[int, Iterable[int]]:
         return {**self.children, **{node: [child] for node, child in policy.items()}}
 
-    def _stuck(self, policy: Policy) -> list[int]:
+    def _stuck(self, policy: Chosen) -> list[int]:
         leaving = _distances(self._played(policy), self.exits)
         return [node for node in self.nodes if node not in leaving]
 

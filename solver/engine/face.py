@@ -1,6 +1,7 @@
 """The one face of every engine: all that a question may ask of one."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -17,13 +18,20 @@ from solver.model.strategy import Prepared, Strategy
 Starts = Mapping[State, Fraction]  # the chance to start from each position; they need not sum to 1
 
 
+def summed(chances: Iterable[tuple[State, Fraction]]) -> dict[State, Fraction]:
+    """The starts, where several may have come to the same position."""
+    total = defaultdict[State, Fraction](Fraction)
+    for position, chance in chances:
+        total[position] += chance
+    return total
+
+
 @dataclass(frozen=True)
 class Outcomes:
     """How games end. A payoff here is the whole of it, gains included."""
 
-    endings: Mapping[
-        tuple[str, Fraction | None], Fraction
-    ]  # by (how, payoff): None if there is no end of them
+    # By (how, payoff). The payoff is None if a loop of gains leaves no end of them.
+    endings: Mapping[tuple[str, Fraction | None], Fraction]
     mean: Fraction
     mean_square: Fraction
     draws: Fraction  # expected in a game

@@ -4,7 +4,7 @@
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from fractions import Fraction
 from heapq import nlargest
@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
-from solver.base.errors import GameError, TooLargeError
 from solver.base.number import Number
 from solver.base.settings import Settings
 from solver.engine.backward import Backward, Kernel
@@ -22,9 +21,10 @@ from solver.engine.forward import Forward
 from solver.engine.graph import Graph
 from solver.engine.rationals import ONE, ZERO, Rational, as_fraction
 from solver.engine.shapes import LEAF
-from solver.model.game import Game, minimises, name_of
-from solver.model.positions import describe, start_of, step_of
-from solver.model.steps import Draw, End, Gain, State, Step
+from solver.engine.spot_check import Known, check_merges
+from solver.model.game import Game, minimises
+from solver.model.positions import start_of
+from solver.model.steps import End, State, Step
 from solver.model.strategy import Strategy
 
 MOST_SPOT_CHECKED = 50_000  # states, beyond those that are listed anyway
@@ -66,7 +66,7 @@ class GeneralEngine(Engine):
         """A game with gains is taken to have payoffs, whatever they add up to. So is one with a kernel."""
         return not self.kernel and all(
             shape.amount == 0 or (shape.amount == 1 and shape.kind == "end")
-            for shape in self.graph.catalog.known.values()
+            for shape in self.graph.distinct.known.values()
         )
 
     def values(self, positions: Iterable[State]) -> list[Fraction]:
@@ -97,7 +97,8 @@ class GeneralEngine(Engine):
     def decisions(self, top: int) -> Decisions:
         graph, reach = self.graph, self._decisions_reached()
         commonest = nlargest(top, reach, key=reach.__getitem__)
-        count = sum(shape.kind == "decision" for shape in graph.shapes)
+        (start,) = self.forward().starts  # other questions may have listed more than follows from it
+        count = sum(graph.shapes[node].kind == "decision" for node in graph.reachable(start))
         return Decisions(count, [Visit(graph.position(node), as_fraction(reach[node])) for node in commonest])
 
     def costs(self, best: Engine, top: int) -> Costs:
@@ -109,10 +110,9 @@ class GeneralEngine(Engine):
         for node in cost:
             by_turned[turned[node]] += cost[node]
         costliest = nlargest(top, cost, key=cost.__getitem__)
+        made = [node for node in reach if not graph.shapes[node].end]  # giving up is no decision
         return Costs(
-            _number(
-                sum((reach[node] for node in reach if not graph.shapes[node].end), ZERO)
-            ),  # not giving up
+            _number(sum((reach[node] for node in made), ZERO)),
             _number(sum((reach[node] for node in cost), ZERO)),
             {cards: _number(total) for cards, total in by_turned.items()},
             [Costly(graph.position(node), _number(reach[node]), _number(cost[node])) for node in costliest],
@@ -144,7 +144,7 @@ class GeneralEngine(Engine):
             self._from_start = self._from_start or self.forward({start_of(self.game): Fraction(1)})
             return self._from_start
         nodes = self.graph.add(starts)
-        gains = any(shape.kind == "gain" for shape in self.graph.catalog.known.values())
+        gains = any(shape.kind == "gain" for shape in self.graph.distinct.known.values())
         if self.kernel and not self.strategy.optimal and not gains:  # spare the kernel its backward sweep
             self.backward.order.extend()
         else:  # solving also finds games that never end
@@ -192,57 +192,8 @@ class GeneralEngine(Engine):
         return turned
 
     def _spot_check(self) -> None:
-        """Value some merged positions from their own steps. If the merging is sound, no value can differ."""
-        graph, settings = self.graph, replace(self.settings, max_states=MOST_SPOT_CHECKED, progress=None)
-        beyond = GeneralEngine(self.game, self.strategy, settings, _Solved(self.backward))
-        for position, node in graph.merged:
-            try:
-                value = beyond._by_one_step(position)
-            except TooLargeError:
-                break
-            if value != as_fraction(self.backward.value(node)):
-                raise self._unsound(graph.position(node), position)
-        graph.merged.clear()
-
-    def _by_one_step(self, position: State) -> Fraction:
-        """A position's value, from the values of what follows it."""
-        step = step_of(self.game, position)
-        if isinstance(step, End):
-            return Fraction(step.payoff)
-        if isinstance(step, Gain):
-            return step.amount + self.values([step.then])[0]
-        if isinstance(step, Draw):
-            branches: list[tuple[int | Fraction, State]] = list(step.cards.values())
-        elif self.strategy.optimal:
-            return (min if minimises(self.game) else max)(self.values(step.moves.values()))
-        else:
-            lottery = self.strategy.lottery(self.game, position, step)
-            branches = [(weight, step.moves[move]) for move, weight in lottery.items()]
-        values = self.values(after for _, after in branches)
-        total = sum(weight * value for (weight, _), value in zip(branches, values, strict=True))
-        return Fraction(total, sum(weight for weight, _ in branches) or 1)  # giving up pays 0
-
-    def _unsound(self, kept: State, merged: State) -> GameError:
-        pair = [describe(self.game, kept), describe(self.game, merged)]
-        if pair[0] == pair[1]:
-            pair = [repr(kept), repr(merged)]
-        played = "" if self.strategy.optimal else f" under strategy {self.strategy.name}"
-        return GameError(
-            f"{name_of(self.game)}: reduce merges {pair[0]} with {pair[1]}, but they differ in value{played}"
-        )
-
-
-class _Solved:
-    """A kernel that knows what another engine has solved."""
-
-    def __init__(self, backward: Backward) -> None:
-        self.find, self.known = backward.graph.find, backward.value
-
-    def covers(self, state: State) -> bool:
-        return self.find(state) is not None
-
-    def values(self, states: Sequence[State]) -> list[Fraction]:
-        return [as_fraction(self.known(node)) for node in map(self.find, states) if node is not None]
+        settings = replace(self.settings, max_states=MOST_SPOT_CHECKED, progress=None)
+        check_merges(self.backward, GeneralEngine(self.game, self.strategy, settings, Known(self.backward)))
 
 
 def _number(value: Rational) -> Number:

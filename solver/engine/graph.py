@@ -7,10 +7,10 @@ All the ends in place with one payoff and one `how` are one node.
 
 import gc
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
+from solver.base.collector import collector_paused
 from solver.base.errors import GameError, TooLargeError
 from solver.base.machine import resident_memory
 from solver.base.settings import Settings, size_text
@@ -38,7 +38,7 @@ class Graph:
         )
         self.rules: Callable[[State], object] = checked(game).step  # see `GeneralEngine.with_rules`
         self.index: dict[Hashable, int] = {}
-        self.catalog = Shapes(game)
+        self.distinct = Shapes(game)
         self.merged: list[tuple[State, int]] = []  # a sample of the positions that joined another's node
 
         # By node:
@@ -77,6 +77,13 @@ class Graph:
             nodes.append(node)
         return nodes[::-1]
 
+    def reachable(self, root: int) -> set[int]:
+        """A node and all that follows it."""
+        found, latest = {root}, {root}
+        while latest := {child for node in latest for child in self.children(node)} - found:
+            found |= latest
+        return found
+
     def position(self, node: int) -> State:
         """Quickest when asked in order, since steps in place that share a parent are neighbours."""
         below = []
@@ -110,8 +117,8 @@ class Graph:
         try:
             roots = [self._node_of(position, -1, 0) for position in positions]
             if len(self) > sizes[0]:
-                with _young_collections_only() as collect:
-                    self._list_from(sizes[0], collect)
+                with collector_paused():
+                    self._list_from(sizes[0])
         except BaseException:  # leave no half-built node for a later question to trust
             self._shrink(*sizes)
             raise
@@ -126,7 +133,7 @@ class Graph:
                 f"limit is {size_text(limit)} (--max-memory)"
             )
 
-    def _list_from(self, node: int, collect: Callable[[], object]) -> None:
+    def _list_from(self, node: int) -> None:
         shapes, positions, leaf, rules = self.shapes, self._positions, self.leaf, self.rules
         watched = node
         while node < len(shapes):
@@ -145,7 +152,7 @@ class Graph:
                     self._list(node, step, 0)
                 if node + len(shapes) - watched > 2 * WATCH_EVERY:
                     watched = node + len(shapes)
-                    collect()
+                    gc.collect(0)  # what the rules have left behind
                     self.watch("Listing states", len(shapes))
             node += 1
 
@@ -155,14 +162,14 @@ class Graph:
         following: Iterable[State]
         try:
             if kind is Draw:
-                shape, following = self.catalog.of_draw(step)
+                shape, following = self.distinct.of_draw(step)
             elif kind is Decision:
-                shape, following = self.catalog.of_decision(step), step.moves.values()
+                shape, following = self.distinct.of_decision(step), step.moves.values()
             elif kind is End:
-                self.shapes[node] = self.catalog.of_end(step)
+                self.shapes[node] = self.distinct.of_end(step)
                 return
             elif kind is Gain:
-                shape, following = self.catalog.of_gain(step), (step.then,)
+                shape, following = self.distinct.of_gain(step), (step.then,)
             else:
                 return self._list(node, self._plain_step(node), depth)
         except GameError:
@@ -171,7 +178,7 @@ class Graph:
             raise
         if kind is Decision and not self.strategy.optimal:
             moves = dict(zip(shape.names, following, strict=True))
-            shape = self.catalog.of_lottery(
+            shape = self.distinct.of_lottery(
                 self.strategy.lottery(self.game, self._positions[node], Decision(moves))
             )
             following = [moves[move] for move in shape.names]
@@ -216,7 +223,7 @@ class Graph:
 
     def _end(self, end: End, parent: int, branch: int) -> int:
         try:
-            shape = self.catalog.of_end(end)
+            shape = self.distinct.of_end(end)
         except GameError:
             self._plain_step(self._new(ABSENT, parent, branch))  # names the state
             raise
@@ -280,16 +287,3 @@ def _after(step: Plain, name: str) -> State:
         return step.moves[name]
     assert isinstance(step, Gain)
     return step.then
-
-
-@contextmanager
-def _young_collections_only() -> Iterator[Callable[[], object]]:
-    """Left alone, the garbage collector would go through all the states again and again."""
-    if not gc.isenabled():
-        yield lambda: None
-        return
-    gc.disable()
-    try:
-        yield lambda: gc.collect(0)
-    finally:
-        gc.enable()

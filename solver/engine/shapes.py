@@ -7,7 +7,6 @@ share one, so it is checked and stored once.
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from itertools import compress
-from math import lcm
 from typing import Any, Literal
 
 from gmpy2 import mpq
@@ -17,7 +16,7 @@ from solver.engine.rationals import ZERO, Rational
 from solver.model.game import Game
 from solver.model.situations import checked_step
 from solver.model.steps import ABSENT, Decision, Draw, End, Gain, State
-from solver.model.strategy import GAVE_UP, Lottery
+from solver.model.strategy import GAVE_UP, Lottery, whole_weights
 
 Kind = Literal["decision", "draw", "gain", "end", "leaf"]
 
@@ -92,8 +91,7 @@ class Shapes:
             return shape
         if not lottery:
             return GIVING_UP
-        scale = lcm(*(weight.denominator for weight in lottery.values()))
-        weights = tuple(int(weight * scale) for weight in lottery.values())
+        weights = tuple(whole_weights(lottery))
         return self.known.setdefault(key, Shape("decision", tuple(lottery), weights, sum(weights)))
 
     def of_end(self, end: End) -> Shape:

@@ -170,9 +170,8 @@ class Bus(BuiltIn):
 
     def describe(self, at: Situation) -> str:
         cards = " and ".join(map(rank_name, at.showing))
-        return ("red or black", f"higher or lower than {cards}", f"inside or outside {cards}", "the suit")[
-            at.calls
-        ]
+        calls = "red or black", f"higher or lower than {cards}", f"inside or outside {cards}", "the suit"
+        return calls[at.calls]
 
     def read(self, word: str) -> str:
         rank, suit = read_card(word, self.ranks)

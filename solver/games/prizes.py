@@ -38,7 +38,7 @@ def _amount(given: object) -> int | Fraction:
     return amount.numerator if amount.denominator == 1 else amount
 
 
-def prizes_in_words(prizes: tuple[int | Fraction, ...]) -> str:
+def prizes_in_words(prizes: Prizes) -> str:
     amounts = ", ".join(map(str, prizes))
     return (
         f"Each right call raises your prize: {amounts}. You may stop and take it; a wrong call loses it all."

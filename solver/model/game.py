@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import field, fields, is_dataclass
 from typing import Any, Protocol, TypeVar
 
-from solver.base.errors import GameError, NextcardError, one_line
+from solver.base.errors import GameError, NextcardError, flag_of, one_line
 from solver.model.steps import State, Step
 
 T = TypeVar("T")
@@ -51,14 +51,16 @@ def option_text(game: Any, rule: str, value: object) -> str:
     """One rule as it is typed on the command line."""
     if "meaning" not in game.__dataclass_fields__[rule].metadata:  # a field of the user's own
         return f"--set {rule}={value}"
-    option = "--" + rule.replace("_", "-")
+    option = flag_of(rule)
     if isinstance(value, bool):
         return option if value else f"(without {option})"
     return f"{option} {value_text(value)}"
 
 
 def value_text(value: object) -> str:
-    return ",".join(map(str, value)) or "none" if isinstance(value, tuple) else str(value)
+    if isinstance(value, tuple):
+        return ",".join(map(str, value)) or "none"
+    return str(value)
 
 
 def title_of(game: Game, without: Container[str] = ()) -> str:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from math import lcm
 from numbers import Rational
 from typing import Any, Literal
 
@@ -94,6 +95,12 @@ GIVE_UP = object()  # a loss, for a strategy that will make none of the legal mo
 GAVE_UP = End(0, "no legal guess")  # how its game then ends
 OPTIMAL = Strategy("optimal", None, key_of, named=True)
 SOLVED_STRATEGIES: dict[str, Callable[[Game], Strategy]] = {}  # handed down; `all` leaves them out
+
+
+def whole_weights(lottery: Lottery) -> list[int]:
+    """Its weights, in order and in proportion, as whole numbers."""
+    scale = lcm(*(weight.denominator for weight in lottery.values()))
+    return [int(weight * scale) for weight in lottery.values()]
 
 
 def _any_move(game: Game, state: State) -> Lottery:

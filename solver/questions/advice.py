@@ -47,9 +47,8 @@ class Advice(Result):
         top, alike = self.moves[self.best[0]], defaultdict[tuple[Number, tuple[str, ...]], list[str]](list)
         for move, value in self.moves.items():
             odds = self.odds.get(move)
-            alike[value, tuple(percent(odds.get(each, 0), 3) if odds else "" for each in outcomes)].append(
-                move
-            )
+            cells = tuple(percent(odds.get(each, 0), 3) if odds else "" for each in outcomes)
+            alike[value, cells].append(move)
         rows = [
             (" ".join(moves), value.digits(10), abs(top - value).digits(3), *odds, value.brief(30))
             for (value, odds), moves in alike.items()

@@ -10,7 +10,8 @@ from deck_games import Naming, RandomTable, brute, random_strategy
 from scipy.stats import binomtest
 
 from montecarlo import simulate
-from solver import Deal, Decision, End, GameError, Shuffle
+from solver import Deal, Decision, End, GameError, Policy, Shuffle, TooLargeError
+from solver.base.settings import RUNTIME_BYTES
 
 GAMES = [
     *map(RandomTable, range(8)),
@@ -65,6 +66,17 @@ def test_a_seed_gives_the_same_games_on_any_threads(monkeypatch):
     game = Naming(2)
     one, three = (simulate(game, games=100_000, seed=5, jobs=jobs) for jobs in (1, 3))
     assert one == three
+
+
+def test_the_memo_of_best_moves_keeps_within_the_memory_limit_and_changes_no_game(monkeypatch):
+    monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
+    policy = Policy(Naming(2))
+    roomy = simulate(policy.game, policy, games=2000, seed=1)
+    sweep = policy.engine.solved().sweep([])
+    least = RUNTIME_BYTES + sweep.bytes + 8 * (len(sweep.solved.keys) + 1)
+    assert simulate(policy.game, policy, games=2000, seed=1, max_memory=least) == roomy
+    with pytest.raises(TooLargeError, match="simulating the best play"):
+        simulate(policy.game, policy, games=2000, seed=1, max_memory=least - 1)
 
 
 def test_a_strategy_that_draws_its_own_lots_is_not_frozen_into_the_table():

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Hashable, Iterable
 from heapq import heappop, heappush
-from math import gcd, lcm
+from math import gcd
 from typing import Any
 
 from solver.base.errors import GameError, NextcardError, StrategyError, TooLargeError, one_line
@@ -15,7 +15,7 @@ from solver.model.game import Game, title_of, unhashable
 from solver.model.positions import Dealt, following, situation_of, start_of
 from solver.model.situations import InPlace, dealt, describe_situation, placed, rule_at, when_empty
 from solver.model.steps import ABSENT, STEPS, Deal, Decision, Draw, End, Gain, Shuffle, State
-from solver.model.strategy import GAVE_UP, Strategy
+from solver.model.strategy import GAVE_UP, Strategy, whole_weights
 
 STATES_A_SITUATION = 20  # a situation takes about as long to ask as so many states take the general engine
 FIRST_STEPS = 2_000  # within which a game must deal to be swept
@@ -192,10 +192,9 @@ class Asked:
             if not self.every_move:
                 raise
             return {}  # it need have no answer after moves that it never makes
-        scale = lcm(*(weight.denominator for weight in lottery.values()))
-        whole = {move: int(weight * scale) for move, weight in lottery.items()}
-        common = gcd(*whole.values())
-        return {move: weight // common for move, weight in whole.items()}
+        weights = whole_weights(lottery)
+        common = gcd(*weights)
+        return {move: weight // common for move, weight in zip(lottery, weights, strict=True)}
 
     def _deal(self, situation: State, deal: Deal, gone: int) -> Node:
         children = [TOO_DEEP] * len(self.deck.cards)

@@ -1,6 +1,5 @@
 """The engine of a game that deals from a deck. It reduces the rules, and has the reduced game solved."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import wraps
@@ -13,7 +12,7 @@ from solver.engine.deck.listed import ListedEngine
 from solver.engine.deck.reduction import Reduction
 from solver.engine.deck.table import UnsweepableError
 from solver.engine.deck.twin import Pair
-from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
+from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit, summed
 from solver.engine.general import GeneralEngine
 from solver.model.deck import deck_of
 from solver.model.game import Game
@@ -91,9 +90,7 @@ class DeckEngine(Engine):
     @_past_the_last_card
     def outcomes(self, starts: Starts | None = None) -> Outcomes:
         starts = {start_of(self.game): Fraction(1)} if starts is None else starts
-        chances = defaultdict[Pair, Fraction](Fraction)
-        for pair, chance in zip(self._pairs(starts), starts.values(), strict=True):
-            chances[pair] += chance
+        chances = summed(zip(self._pairs(starts), starts.values(), strict=True))
         return self._ask(chances, lambda inner: inner.outcomes(chances))
 
     @_past_the_last_card

@@ -16,6 +16,7 @@ from solver.engine.deck.table import (
     GAIN,
     SHUFFLE,
     Children,
+    Node,
     UnsweepableError,
     before_a_card,
     bottom_up,
@@ -23,6 +24,7 @@ from solver.engine.deck.table import (
     with_no_cards,
 )
 from solver.engine.deck.twin import Reduced
+from solver.engine.unshared import unshared
 
 MOST_LOCALS = 1_000_000  # in all the lists, which grow as the square of a long run with no card
 MOST_WEIGHT = 2**31  # in one draw or deck: a limb needs room to be multiplied by it
@@ -39,14 +41,15 @@ class Program:
         links = self._links()
         self.links = max(links, default=0) + 1
         place = {amount: i for i, amount in enumerate(self.amounts)}
+        step, first, total, child, weight = flattened(nodes)
         self.rules = Rules(
-            _array(node.step for node in nodes),
-            _places(accumulate((len(node.children) for node in nodes), initial=0)),
-            _array(sum(node.weights) for node in nodes),
+            step,
+            _places(first),
+            total,
             _places(place[node.amount] for node in nodes),
             _places(game.form_number),
-            _places(chain.from_iterable(node.children for node in nodes)),
-            _array(chain.from_iterable(node.weights or [0] * len(node.children) for node in nodes)),
+            _places(child),
+            weight,
             _places(links),
             _places(accumulate(map(len, self.locals), initial=0)),
             _places(chain.from_iterable(self.locals)),
@@ -89,16 +92,8 @@ class Program:
 
     def scratch(self, limbs: int) -> Scratch:
         nodes, kinds = len(self.game.nodes), len(self.game.copies)
-        sizes: Iterable[int | tuple[int, int]] = (
-            kinds,
-            kinds,
-            nodes,
-            (nodes, limbs),
-            nodes,
-            self.links,
-            self.links,
-        )
-        return Scratch(*map(padded, sizes))
+        sizes = kinds, kinds, nodes, (nodes, limbs), nodes, self.links, self.links
+        return Scratch._make(unshared(np.zeros(size, np.int64)) for size in sizes)
 
     def _locals(self, children: Children) -> list[list[int]]:
         """A node that leads to a loop has none."""
@@ -139,9 +134,15 @@ class Program:
         return pool, filled, before, has_pools, _array(bool(form.blocks) for form in forms)
 
 
-def padded(shape: int | tuple[int, ...]) -> Array:
-    """Zeros that share no cache line with another thread's, which would slow both."""
-    return np.zeros(np.prod(shape) + 32, np.int64)[16:-16].reshape(shape)
+def flattened(nodes: Sequence[Node]) -> tuple[Array, Array, Array, Array, Array]:
+    """The `step`, `first`, `total`, `child` and `weight` of `Rules`."""
+    return (
+        _array(node.step for node in nodes),
+        _array(accumulate((len(node.children) for node in nodes), initial=0)),
+        _array(sum(node.weights) for node in nodes),
+        _array(chain.from_iterable(node.children for node in nodes)),
+        _array(chain.from_iterable(node.weights or [0] * len(node.children) for node in nodes)),
+    )
 
 
 def _array(numbers: Iterable[int]) -> Array:

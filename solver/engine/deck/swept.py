@@ -14,7 +14,7 @@ from solver.engine.deck.sweep import Sweep
 from solver.engine.deck.table import CHOICE, DRAW, END, GAIN, Node
 from solver.engine.deck.totals import with_totals
 from solver.engine.deck.twin import Pair, Reduced
-from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit
+from solver.engine.face import Decisions, Engine, Outcomes, Starts, Visit, summed
 from solver.model.strategy import Strategy
 
 
@@ -55,7 +55,7 @@ class SweptEngine(Engine):
         if any(node.step == GAIN and node.amount for node in self.game.nodes):
             self.values(starts)
             totalled, roots = with_totals(self.game, starts)
-            chances = _summed(zip(roots, starts.values(), strict=True))
+            chances = summed(zip(roots, starts.values(), strict=True))
             return SweptEngine(totalled, self.strategy, self.settings).outcomes(chances)
         endings = defaultdict[tuple[str, Fraction | None], Fraction](Fraction)
         steps = defaultdict[int, Fraction](Fraction)
@@ -127,18 +127,11 @@ class SweptEngine(Engine):
         return next((value for value in values if value is not None), None)
 
     def _reach(self, starts: Mapping[Pair, Fraction], top: int) -> Reach:
-        chances = _summed((self.game.pair(*start), chance) for start, chance in starts.items())
+        chances = summed((self.game.pair(*start), chance) for start, chance in starts.items())
         return Reach(self.sweep(list(chances)), chances, top)
 
     def _keep_trails(self, reach: Reach, found: Iterable[Met]) -> None:
         self._trails |= {met.pair: reach.trail(met) for met in found}
-
-
-def _summed(chances: Iterable[tuple[Pair, Fraction]]) -> dict[Pair, Fraction]:
-    total = defaultdict[Pair, Fraction](Fraction)
-    for pair, chance in chances:
-        total[pair] += chance
-    return total
 
 
 def _value(sweep: Sweep, pair: Pair) -> Fraction:

@@ -73,7 +73,8 @@ def test_the_commonest_decisions_are_real_and_add_up(name, way):
     real.value()
     for at in real.choices()[-2:]:  # an earlier question must change nothing
         engine.best(at)
-    found = engine.decisions(1000).commonest
+    count, found = engine.decisions(1000)
+    assert count == DeckEngine(GAMES[name], OPTIMAL, Settings()).decisions(0).positions
     reached = [each for each in real.visits() if isinstance(step_of(real.game, each.position), Decision)]
     assert by_values(found) == by_values(reached)
     assert {visit.position for visit in found} <= {each.position for each in reached}
