@@ -8,12 +8,23 @@ import click
 from nextcard import usage
 from nextcard.commands.app import COMMANDS
 
-MODULES = ("solving", "sampling", "playing", "structure", "pages", "upkeep")  # in the order of --help
+MODULES = {  # and their commands, in the order of --help
+    "solving": ("solve", "stats"),
+    "sampling": ("simulate", "check"),
+    "playing": ("policy", "advise", "play"),
+    "structure": ("states", "formula", "export"),
+    "pages": ("report",),
+    "upkeep": ("games", "cache"),
+}
 
 
 def parser(words: Sequence[str]) -> click.Command:
+    homes = {name: module for module, names in MODULES.items() for name in names}
+    wanted = [words[0]] if words[0] in homes else list(homes)
+    for name in wanted:
+        import_module(f"nextcard.commands.{homes[name]}")
     group = usage.Group(
-        commands=[COMMANDS[name](usage.game_named(words)) for name in _command_names(words[0])],
+        commands=[COMMANDS[name](usage.game_named(words)) for name in wanted],
         help="Exact odds and optimal play for card games. Start with: nextcard solve hilo",
         context_settings={"help_option_names": ["--help", "-h"], "max_content_width": 110},
     )
@@ -21,12 +32,3 @@ def parser(words: Sequence[str]) -> click.Command:
         package_name="nextcard", message="nextcard %(version)s", help="Print the version."
     )
     return with_version(group)
-
-
-def _command_names(wanted: str) -> list[str]:
-    """The one that is `wanted`, or if there is none such, all of them."""
-    for module in MODULES:
-        import_module(f"nextcard.commands.{module}")
-        if wanted in COMMANDS:
-            return [wanted]
-    return list(COMMANDS)

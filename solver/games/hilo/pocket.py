@@ -6,6 +6,7 @@ undecided may have the better of both. Every threshold is tried; the run moves a
 helps.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -77,11 +78,11 @@ class Pocket:
 
 
 class Worth(NamedTuple):
-    """A starting card, and its chance times its value with each way of taking aces."""
+    """A starting card, and its chance times its value with each way of taking aces, as numerators."""
 
     rank: int
-    low: Fraction
-    high: Fraction
+    low: int
+    high: int
 
 
 class Choice(NamedTuple):
@@ -93,9 +94,8 @@ class Choice(NamedTuple):
 
 
 def best_pocket(game: HigherLower, settings: Settings) -> Pocket:
-    thresholds = sorted(
-        range(game.ranks + 1), key=lambda low: abs(2 * low - game.ranks)
-    )  # the middle wins ties
+    # The middle comes first, to win ties.
+    thresholds = sorted(range(game.ranks + 1), key=lambda low: abs(2 * low - game.ranks))
     openings = _openings(game)
 
     @cache
@@ -146,21 +146,25 @@ def _openings(game: HigherLower) -> dict[tuple[int, str], Chances]:
 def _best_opening(
     game: HigherLower, calls: Threshold, openings: dict[tuple[int, str], Chances], settings: Settings
 ) -> Pocket:
-    ready = []
+    ready, chances = [], []
     for starts in openings.values():
-        for at, _ in starts:
+        for at, chance in starts:
             moves = following(game, at) if at.phase == "aces" else {}
             ready += [moves.get("aces-low", at), moves.get("aces-high", at)]
-    values = iter(route_for(game).engine(game, Strategy("pocket", calls), settings).values(ready))
+            chances += [chance, chance]
+    values = route_for(game).engine(game, Strategy("pocket", calls), settings).values(ready)
+    shares = [chance * value for chance, value in zip(chances, values, strict=True)]
+    denominator = math.lcm(*(share.denominator for share in shares))  # the search adds integers far faster
+    numerators = (int(share * denominator) for share in shares)
     worths = {
-        key: [Worth(at.showing, chance * next(values), chance * next(values)) for at, chance in starts]
+        key: [Worth(at.showing, next(numerators), next(numerators)) for at, _ in starts]
         for key, starts in openings.items()
     }
     choices = [Choice(rank, worths[rank, "keep"], worths[rank, "swap"]) for rank in range(1, game.ranks + 1)]
     high = _best_aces(choices)
     swap = [each.rank for each in choices if _total(each.swap, high) > _total(each.keep, high)]
     return Pocket(
-        value=Number.exact(_value(choices, high)),
+        value=Number.exact(Fraction(_value(choices, high), denominator)),
         swap=tuple(map(rank_name, swap)),
         aces_high=tuple(rank_name(rank) for rank in sorted(high) if high[rank]),
         higher_on=calls.low or 0,
@@ -175,7 +179,7 @@ def _best_aces(choices: list[Choice]) -> dict[int, bool]:
         for rank, low, high in each.keep + each.swap:
             if high != low:
                 wishes[rank].add(high > low)
-    best, most = {}, Fraction(-1)
+    best, most = {}, -1
     stack = [{rank: True in wish for rank, wish in wishes.items() if len(wish) < 2}]
     while stack:
         aces = stack.pop()
@@ -188,12 +192,12 @@ def _best_aces(choices: list[Choice]) -> dict[int, bool]:
     return best
 
 
-def _value(choices: list[Choice], high: dict[int, bool]) -> Fraction:
-    return sum((max(_total(each.keep, high), _total(each.swap, high)) for each in choices), Fraction())
+def _value(choices: list[Choice], high: dict[int, bool]) -> int:
+    return sum(max(_total(each.keep, high), _total(each.swap, high)) for each in choices)
 
 
-def _total(starts: list[Worth], high: dict[int, bool]) -> Fraction:
-    total = Fraction()
+def _total(starts: list[Worth], high: dict[int, bool]) -> int:
+    total = 0
     for start in starts:
         if start.rank not in high:
             total += max(start.low, start.high)
