@@ -13,6 +13,7 @@ import numpy as np
 from solver.games.hilo.kernel.codes import BEST, RANDOM, RIGHT, SWAP, THRESHOLD, TIE, WRONG
 from solver.games.hilo.kernel.decks import Automaton, Deck, Layer, list_states, row_of, seek
 from solver.native.compiled import Array, helper, kernel
+from solver.native.loops import short_loop
 from solver.native.simd import prefetch
 
 u = np.uint64
@@ -152,10 +153,12 @@ def _play_best(turn: Turn, values: Array, lane: int, deck: Deck, states: int, q:
     for state in range(u(states)):
         carry = 0
         for limb in range(u(q.shape[1])):
+            short_loop()
             carry = (q[0, limb, state] - q[1, limb, state] + carry) >> turn.bits
         move, carry = u(carry < 0), 0
         cell, twin = u(deck.cell[state]), u(deck.twin[state])
         for limb in range(u(q.shape[1])):
+            short_loop()
             total = q[move, limb, state] + carry
             values[cell, lane, limb] = values[twin, lane, limb] = total & mask
             carry = total >> turn.bits
