@@ -1,6 +1,6 @@
 """The engine of a game that deals from a deck. It reduces the rules, and has the reduced game solved."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from functools import wraps
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeAlias, TypeVar
@@ -164,7 +164,7 @@ class DeckEngine(Engine):
     def _ask_from_start(self, question: Callable[[Inner], T]) -> T:
         return self._ask([self.reduction.game.start()], question)
 
-    def _ask(self, roots: Iterable[Pair], question: Callable[[Inner], T]) -> T:
+    def _ask(self, roots: Collection[Pair], question: Callable[[Inner], T]) -> T:
         """Ask the kernel, unless the work is small or is what only the twin can do."""
         game = self.reduction.game
         strategy = OPTIMAL if self.strategy.optimal else Strategy(self.strategy.name, game.weights)
@@ -176,9 +176,11 @@ class DeckEngine(Engine):
             self._inner = self._inner or ListedEngine(game, strategy, self.settings)
             return question(self._inner)
         except UnsweepableError:
-            self._sweepable = False
-            self._inner = ListedEngine(game, strategy, self.settings)
-            return question(self._inner)
+            listed = ListedEngine(game, strategy, self.settings)
+            if not self.every_move:  # with it, the table has more than play reaches
+                listed.refuse_too_many(roots)
+            self._sweepable, self._inner = False, listed
+            return question(listed)
 
     def _is_swept(self) -> bool:
         return self._inner is not None and not isinstance(self._inner, GeneralEngine)

@@ -1,16 +1,54 @@
 """The general engine on a reduced game, with what `SweptEngine` has beyond the face."""
 
-from solver.engine.deck.table import CHOICE
+from collections.abc import Iterable
+from functools import cache
+
+from solver.base.errors import TooLargeError
+from solver.engine.deck.table import CHOICE, DEAL, before_a_card, reachable
 from solver.engine.deck.twin import Pair, Reduced
 from solver.engine.general import GeneralEngine
+from solver.engine.graph import WATCH_EVERY
 from solver.model.positions import played
 
+STATES_A_DECK = 25  # with fewer, to count the decks would save little over listing the states
 LOOPING = 1e-12  # the loss that stands for a tied move which could go round for ever
 
 
 class ListedEngine(GeneralEngine):
     game: Reduced
     _came_from: dict[Pair, Pair | None] | None = None
+
+    def refuse_too_many(self, roots: Iterable[Pair]) -> None:
+        """Count some of the states that follow, which is far quicker than listing them all.
+
+        It takes one pair for each deck, and from it one deal, and one kind for each number of cards left.
+        """
+        game, most = self.game, self.settings.max_states
+        local = cache(lambda number: reachable(game.nodes, [number], before_a_card))
+        first_deal = cache(
+            lambda number: next((n for n in local(number) if game.nodes[n].step == DEAL), None)
+        )
+        pairs = list({deck: (number, deck) for number, deck in roots}.values())
+        decks, states = {deck for _, deck in pairs}, 0
+        for done, (number, deck) in enumerate(pairs):
+            if (states := states + len(local(number))) > most:
+                raise TooLargeError(
+                    f"{game.name} has more than {most:,} states, the limit of the general engine "
+                    "(--max-states), and the deck sweep cannot take it; try a smaller deck, or simulate"
+                )
+            if done * STATES_A_DECK > most:
+                return
+            if done % WATCH_EVERY == 0:
+                self.settings.report("Counting states", states)
+            if (deal := first_deal(number)) is None:
+                continue
+            for kind in {left: kind for kind, left in enumerate(deck) if left}.values():
+                after = game.pair(
+                    game.nodes[deal].children[kind], (*deck[:kind], deck[kind] - 1, *deck[kind + 1 :])
+                )
+                if after[1] not in decks:
+                    decks.add(after[1])
+                    pairs.append(after)
 
     def trail(self, position: Pair) -> list[Pair]:
         """Pairs by which play comes from the start to this one, whatever was listed first."""

@@ -13,6 +13,7 @@ from solver import (
     End,
     Gain,
     GameError,
+    Guess,
     HigherLower,
     Policy,
     Shuffle,
@@ -116,6 +117,19 @@ def test_the_forecast_refuses_nothing_that_fits(monkeypatch):
     monkeypatch.setattr("solver.engine.deck.layers.FORECAST_AFTER", 100)
     monkeypatch.setattr("solver.engine.deck.layers.SAMPLE", 300)
     assert solve(ladder(8), max_memory="190MB").states * 16 > 5_000_000
+
+
+def test_decks_too_many_to_number_are_listed_or_else_refused_before_listing(monkeypatch):
+    monkeypatch.setattr("solver.engine.deck.engine.SMALL", -1)
+    monkeypatch.setattr(Ranking, "decks", lambda self, gone: 2**63)
+    monkeypatch.setattr("solver.engine.deck.asking.STATES_A_SITUATION", 0.1)
+    game, tasks = Guess(ranks=24, suits=1), []
+    found = solve(game, cache=False)
+    assert (found.method, found.value) == ("general engine", sum(Fraction(1, n) for n in range(1, 25)))
+    assert solve(game, cache=False, max_states=found.states).value == found.value
+    with pytest.raises(TooLargeError, match="the deck sweep cannot take it"):
+        solve(Guess(ranks=26, suits=2), max_states=5000, progress=lambda task, *_: tasks.append(task))
+    assert "Listing states" not in tasks
 
 
 def test_late_advice_needs_only_the_cards_left():
