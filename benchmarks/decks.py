@@ -4,22 +4,19 @@ Each case has a process of its own, and is timed after a small game has loaded t
 includes asking the rules. It has every core; the peers can use only one. All must give the same fraction.
 """
 
-import multiprocessing
-import resource
 import runpy
 import statistics
-import sys
-import tempfile
 import time
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
+from racing import peak, race
+from rivals import chance_to_win
+
 from montecarlo import simulate
 from solver import Deal, Decision, End, Gain, pack, solve
-from solver.base.settings import size_text
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 Ladder = runpy.run_path(EXAMPLES / "ladder.py")["Ladder"]
@@ -67,8 +64,6 @@ def recursion(game):
 
 def storm(game):
     """A prize is a chance to win, in proportion, so that the question is one of reaching a state."""
-    import stormpy
-
     ranks, top = range(1, 14), game.calls**2
     over = "&".join(f"(c{rank}'=0)" for rank in ranks) + "&(showing'=0)&(right'={})"
     won, lost = over.format(game.calls), over.format(game.calls + 1)
@@ -80,18 +75,13 @@ def storm(game):
             [] {guard} & right={game.calls - 1} -> {share}:{won} + 1-{share}:{lost};"""
 
     calls = (call(f"showing={rank}", side) for rank in ranks for side in (ranks[: rank - 1], ranks[rank:]))
-    with tempfile.NamedTemporaryFile("w", suffix=".prism") as file:
-        file.write(f"""mdp formula n = {"+".join(f"c{rank}" for rank in ranks)}; module ladder
-            {" ".join(f"c{rank}:[0..4] init 4;" for rank in ranks)}
-            showing:[0..13] init 0; right:[-1..{game.calls + 1}] init -1;
-            {call("showing=0", ranks)} {" ".join(calls)}
-            [] showing>0 -> right*right/{top}:{won} + 1-right*right/{top}:{lost};
-            endmodule label "win" = right={game.calls};""")
-        file.flush()
-        program = stormpy.parse_prism_program(file.name)
-    questions = stormpy.parse_properties('Pmax=? [F "win"]', program)
-    model = stormpy.build_model[stormpy.Rational](program, questions)
-    return top * Fraction(str(stormpy.model_checking(model, questions[0]).get_value(model.initial_states[0])))
+    model = f"""mdp formula n = {"+".join(f"c{rank}" for rank in ranks)}; module ladder
+        {" ".join(f"c{rank}:[0..4] init 4;" for rank in ranks)}
+        showing:[0..13] init 0; right:[-1..{game.calls + 1}] init -1;
+        {call("showing=0", ranks)} {" ".join(calls)}
+        [] showing>0 -> right*right/{top}:{won} + 1-right*right/{top}:{lost};
+        endmodule label "win" = right={game.calls};"""
+    return top * chance_to_win(model)
 
 
 def cautious(game, at):
@@ -116,22 +106,11 @@ def measure(solver, case):
         start = time.perf_counter()
         value = solver(CASES[case][0])
         runs.append(time.perf_counter() - start)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return value, statistics.median(runs), peak * (1 if sys.platform == "darwin" else 1024)
+    return value, statistics.median(runs), peak()
 
 
 def main():
-    print(f"{'Game':<18} {'Solver':<10} {'Seconds':>9} {'Peak':>9} {'Ratio':>7}")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        for case, (_, peers) in CASES.items():
-            for solver in nextcard, *peers:
-                value, seconds, peak = pool.submit(measure, solver, case).result()
-                if solver is nextcard:
-                    expected, own = value, seconds
-                elif value != expected:
-                    raise SystemExit(f"{solver.__name__} gives {value}, and nextcard {expected}")
-                figures = f"{seconds:9.3f} {size_text(peak):>9} {seconds / own:7,.1f}"
-                print(f"{case:<18} {solver.__name__:<10} {figures}", flush=True)
+    race(measure, {case: [nextcard, *peers] for case, (_, peers) in CASES.items()})
     for strategy, games in (cautious, GAMES), ("optimal", GAMES // 10):
         simulate(Ladder(6), strategy, games=10)
         played = simulate(Ladder(8), strategy, games=games, seed=1)

@@ -5,17 +5,16 @@
 Each solve has a process of its own, and is timed in CPU seconds. Memory is the growth of that process.
 """
 
-import multiprocessing
 import random
-import resource
 import runpy
 import sys
 import time
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+
+from racing import fresh_processes, peak
 
 from solver import Decision, Draw, End, HigherLower, solve
 
@@ -148,10 +147,6 @@ CASES = {  # how to solve it, and any recursion
 }
 
 
-def peak():
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-
-
 def measure(name, which):
     start, before = time.process_time(), peak()
     answer = CASES[name][which]()
@@ -163,7 +158,7 @@ def measure(name, which):
 
 def main():
     print(f"{'Game':<13} {'Value':>20} {'States':>10} {'Seconds':>8} {'MB':>6} {'B/state':>8}  Of recursion")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+    with fresh_processes() as pool:
         for name in sys.argv[1:] or CASES:
             value, states, seconds, grown = pool.submit(measure, name, 0).result()
             share = ""

@@ -48,10 +48,14 @@ def yakelin_prism(game):
 
 
 def storm(game):
+    return chance_to_win((hilo_prism if game.name == "hilo" else yakelin_prism)(game))
+
+
+def chance_to_win(prism):
     import stormpy
 
     with tempfile.NamedTemporaryFile("w", suffix=".prism") as file:
-        file.write((hilo_prism if game.name == "hilo" else yakelin_prism)(game))
+        file.write(prism)
         file.flush()
         program = stormpy.parse_prism_program(file.name)
     questions = stormpy.parse_properties('Pmax=? [F "win"]', program)

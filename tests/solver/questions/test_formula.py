@@ -1,7 +1,6 @@
 """Every closed form against the solver: at the edge of its range, and beyond the decks that fixed it."""
 
 import json
-import random
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -9,6 +8,7 @@ from pathlib import Path
 
 import pytest
 import sympy
+from mixes import hilo_mix
 
 from solver import HigherLower, Yakelin, formula, solve
 from solver.base.errors import NoFormulaError, RulesError, TooLargeError
@@ -27,18 +27,10 @@ def assert_holds(found, *steps):
 
 
 def some_hilo(seed):
-    pick = random.Random(seed).choice
-    goal = pick(["win", "win", "score"])
-    return HigherLower(
-        ranks=pick([2, 3, 4, 5]),
-        rounds=pick([1, 2, 3]),
-        aces=pick(["choose", "low", "high"]),
-        swap_before=pick([(), (1,), (2,), (1, 3)]),
-        ties=pick(["lose", "win"]),
-        lives=pick([1, 2]) if goal == "win" else 1,
-        replace=pick(["none", "none", "none", "all", "previous"]),
-        goal=goal,
-    )
+    """A mix of the rules that has a formula in suits, and a quick one."""
+    game = hilo_mix(seed)
+    ties = "win" if game.ties == "push" else game.ties
+    return replace(game, rounds=min(game.last_call, 1 + seed % 3), ties=ties)
 
 
 @pytest.mark.parametrize("seed", range(40))
