@@ -28,7 +28,7 @@ from solver.model.game import minimises, option_text, rule
 EXAMPLES = Path(__file__).parents[2] / "examples"
 STAND_INS = Path(__file__).with_name("small_games.py")
 SMALL = 3  # what a whole-number field is cut down to, unless it is listed here
-SMALLER = {"suits": 2, "copies": 1, "target": 6}
+SMALLER = {"suits": 2, "copies": 1, "calls": 2, "target": 6}
 ALSO = ["hilo --ranks 3 --suits 2 --prizes 1,2,7/2 --jokers 1 --same", "bus --ranks 3 --prizes 2,3,4,10"]
 
 

@@ -1,13 +1,14 @@
 """Every game by recursion over real cards, written from the rule book. Nothing is shared with the solver."""
 
-from fractions import Fraction
 from functools import cache
 from itertools import product
+
+from gmpy2 import mpq  # equal to the Fraction, and several times as fast
 
 
 def mean(values):
     values = list(values)
-    return sum(values, Fraction()) / len(values)
+    return sum(values, mpq()) / len(values)
 
 
 def pick(sign, first, second):
@@ -40,8 +41,8 @@ class BruteHigherLower:
 
     def finish(self, number):
         if self.game.prizes:
-            return Fraction([0, *self.game.prizes][number - 1])
-        return Fraction(self.game.goal == "win")
+            return mpq([0, *self.game.prizes][number - 1])
+        return mpq(self.game.goal == "win")
 
     def take(self, out, card):
         return {"none": out | {card}, "previous": frozenset([card]), "all": frozenset()}[self.game.replace]
@@ -60,7 +61,7 @@ class BruteHigherLower:
         if self.strategy == "counting" and number == 1:
             heights = self.heights(out, aces)
             if ends := [height for height in heights if height != 1 or aces != "choose"]:
-                middle = Fraction(min(ends) + max(ends), 2)
+                middle = mpq(min(ends) + max(ends), 2)
                 own, others = abs(self.height(showing, aces) - middle), [abs(h - middle) for h in heights]
                 sign = -1 if sum(d < own for d in others) < sum(d > own for d in others) else 1
         return pick(sign, keep, swap)
@@ -89,7 +90,7 @@ class BruteHigherLower:
                 values.append(self.finish(number))
             return max(values)
         own = self.height(showing, aces)
-        middle = Fraction(self.game.ranks + 1, 2) + (aces == "high")
+        middle = mpq(self.game.ranks + 1, 2) + (aces == "high")
         surplus = sum((height > own) - (height < own) for height in self.heights(out, aces))
         signs = {"random": 0, "simple": 1 if own < middle else -1, "coin": middle - own, "counting": surplus}
         return pick(signs[self.strategy], *values)
@@ -126,7 +127,7 @@ class BruteBus:
         """A game that starts again is worth x = cost + x × the chance to miss. Newton's method finds x."""
         if self.game.goal == "win":
             return self.attempt((), None)[0]
-        again = Fraction(10**6)
+        again = mpq(10**6)
         while True:
             total, miss = self.attempt((), again)
             if total == again:
@@ -137,8 +138,8 @@ class BruteBus:
         """The value, where starting again costs `again`; and the chance of a miss."""
         game = self.game
         if len(turned) == 4:
-            return Fraction(game.prizes[3] if game.prizes else game.goal == "win"), Fraction()
-        missed = (Fraction() if again is None else again + (game.goal == "misses")), Fraction(1)
+            return mpq(game.prizes[3] if game.prizes else game.goal == "win"), mpq()
+        missed = (mpq() if again is None else again + (game.goal == "misses")), mpq(1)
         cards, calls = list(self.deck - set(turned)), range(4 if len(turned) == 3 else 2)
         onward = {card: self.attempt((*turned, card), again) for card in cards}
         results = []
@@ -148,7 +149,7 @@ class BruteBus:
         if self.strategy == "random":
             return mean(v for v, _ in results), mean(m for _, m in results)
         if game.prizes and turned:
-            results.append((Fraction(game.prizes[len(turned) - 1]), Fraction()))
+            results.append((mpq(game.prizes[len(turned) - 1]), mpq()))
         return max(results) if again is None else min(results)
 
     def is_right(self, turned, call, card):
@@ -179,7 +180,7 @@ class BruteGuess:
     def play(self, unseen, rounds):
         goal = self.game.goal
         if not rounds:
-            return Fraction(goal == "none")
+            return mpq(goal == "none")
 
         def turn(named, card):
             later, right = self.play(unseen - {card}, rounds - 1), self.name(card) == named
@@ -208,14 +209,15 @@ class BruteYakelin:
 
     def choose(self, unseen, table, last):
         if not table or not (legal := self.legal(unseen, last)):
-            return Fraction()
+            return mpq()
         q = {card: self.guess(unseen, table, card) for card in legal}
 
         def alike(cards, card, field):
             return [other for other in cards if other[field] == card[field]]
 
         def most(cards, score):
-            return [card for card in cards if score(card) == max(map(score, cards))]
+            top = max(map(score, cards))
+            return [card for card in cards if score(card) == top]
 
         def reward(card):
             in_suit, in_rank = len(alike(unseen, card, 1)), len(alike(unseen, card, 0))
@@ -232,7 +234,7 @@ class BruteYakelin:
         return mean(q[card] for card in most(legal, score))
 
     def guess(self, unseen, table, guess):
-        game, total = self.game, Fraction(guess in unseen)
+        game, total = self.game, mpq(guess in unseen)
         for card in unseen - {guess}:
             reward = (
                 game.suit_reward if card[1] == guess[1] else game.rank_reward if card[0] == guess[0] else 0

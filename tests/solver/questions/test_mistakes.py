@@ -1,4 +1,5 @@
 from fractions import Fraction
+from functools import lru_cache
 
 import pytest
 from mixes import HILO_STRATEGIES, YAKELIN_STRATEGIES, hilo_mix, yakelin_mix
@@ -21,6 +22,8 @@ from solver.games.yakelin.kernel import reach
 from solver.games.yakelin.kernel.lookahead import Lookahead
 from solver.model.strategy import strategy_for
 
+policy_of = lru_cache(1)(Policy)  # solved once for all the positions of a game
+
 
 def check_exactly(game, strategy, top=4):
     found = mistakes(game, strategy, top=top)
@@ -35,7 +38,7 @@ def check_exactly(game, strategy, top=4):
 
 def check_position(game, strategy, at, reach, cost):
     """The position shown really loses what its cost says."""
-    values = {move: value.fraction for move, value in Policy(game).values(at).items()}
+    values = {move: value.fraction for move, value in policy_of(game).values(at).items()}
     lottery = strategy_for(game, strategy).lottery(game, at, game.step(at))
     played = sum(Fraction(w, sum(lottery.values())) * values[move] for move, w in lottery.items())
     excess = reach * (max(values.values()) - played) - cost

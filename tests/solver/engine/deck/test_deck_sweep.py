@@ -2,6 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
+from functools import cache
 
 import pytest
 from deck_games import Naming, RandomTable, brute, mean, random_strategy
@@ -23,6 +24,11 @@ GAMES = {
 every_game = pytest.mark.parametrize("name", GAMES)
 
 
+@cache
+def by_shuffles(name, fixed):
+    return brute(GAMES[name], random_strategy(name) if fixed else None)
+
+
 @pytest.fixture(params=["kernel", "twin"])
 def way(request, monkeypatch):
     if request.param == "kernel":
@@ -34,7 +40,7 @@ def way(request, monkeypatch):
 @pytest.mark.parametrize("fixed", [False, True])
 def test_values_and_statistics_match_real_shuffles(name, fixed, way):
     game, choose = GAMES[name], random_strategy(name) if fixed else None
-    strategy, expected = strategy_for(game, choose or "optimal"), brute(game, choose)
+    strategy, expected = strategy_for(game, choose or "optimal"), by_shuffles(name, fixed)
     endings = Counter()
     for (how, payoff, _, _), chance in expected.items():
         endings[how, payoff] += chance
@@ -85,7 +91,7 @@ def test_the_commonest_decisions_are_real_and_add_up(name, way):
 def test_mistakes_add_up_to_the_gap(name, way):
     game, choose = GAMES[name], random_strategy(name)
     found = mistakes(game, choose, top=1000)
-    assert found.gap == abs(mean(brute(game)) - mean(brute(game, choose)))
+    assert found.gap == abs(mean(by_shuffles(name, False)) - mean(by_shuffles(name, True)))
     assert found.rest == 0
     counting = mistakes(game, lambda game, state, unseen: choose(game, state), top=0)
     assert (found.decisions, found.costly_decisions) == (counting.decisions, counting.costly_decisions)
