@@ -132,7 +132,8 @@ class Verdict(Displayed):
         in_one_row, shared = self._size(self.unnoticed["row"]), self._size(self.unnoticed["shared"])
         error = f"{shared} shared by all the rows, or {in_one_row} in one row" if self.tests else in_one_row
         if max(row.rounding for row in self.results) > self.unnoticed["row"] / 3:
-            return f"So few digits could hide an error of up to {error}; give more, or the wins."
+            instead = "" if self.results[0].wins is None else ", or the wins"
+            return f"So few digits could hide an error of up to {error}; give more{instead}."
         return f"This many games could hide an error of up to {error}."
 
     def _size(self, error: float) -> str:

@@ -46,9 +46,10 @@ def check(
     file: Annotated[
         str | None, typer.Argument(metavar="[FILE]", help="A row a setting, or a row a game.")
     ] = None,
-    wins: Annotated[int | None, typer.Option(metavar="W", help="Games won.")] = None,
+    wins: Annotated[int | None, typer.Option(metavar="W", parser=count, help="Games won.")] = None,
     rate: Annotated[
-        str | None, typer.Option(metavar="R", help="The win rate as printed: 0.285 or 28.5%.")
+        str | None,
+        typer.Option(metavar="R", help="The win rate as printed, 0.285 or 28.5%; or the mean payoff."),
     ] = None,
     games: Annotated[
         int | None, typer.Option(metavar="N", parser=count, help="Games played, in each row.")

@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,9 @@ SEPARATORS = ",;\t| "
 WORKBOOKS = (".xlsx", ".ods")
 HEAD = 200  # the header is among this many lines
 MOST_WORKBOOK_BYTES = 200_000_000  # unpacked; unlike text, a workbook is read whole
+MOST_WORKBOOK_CELLS = 20_000_000  # with the blank ones, each of which takes memory
 
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,9})"[^<>]*(?<!/)>')
 _COMMENT = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])|```")  # but not "#1", nor a spreadsheet's "#REF!"
 _RULED = re.compile(r"[-=:+ ]*(--|==|:-|-:)[-=:+ ]*")
 
@@ -240,9 +243,19 @@ def _workbook_rows(path: PathLike, settings: Settings) -> dict[str, list[Row]]:
     try:
         with zipfile.ZipFile(path) as archive:
             size = sum(member.file_size for member in archive.infolist())
-        if size > MOST_WORKBOOK_BYTES:
-            limit = size_text(MOST_WORKBOOK_BYTES)
-            raise FileError(f"{path} unpacks to {size_text(size)}, and the limit is {limit}; save it as CSV")
+            if size > MOST_WORKBOOK_BYTES:
+                limit = size_text(MOST_WORKBOOK_BYTES)
+                raise FileError(
+                    f"{path} unpacks to {size_text(size)}, and the limit is {limit}; save it as CSV"
+                )
+            cells = sum(
+                _cells_spanned(archive.read(name)) for name in archive.namelist() if "sheets/" in name
+            )
+        if cells > MOST_WORKBOOK_CELLS:
+            raise FileError(
+                f"{path} spans {cells:,} cells, and the limit is {MOST_WORKBOOK_CELLS:,}; "
+                "delete any stray cell far from the table, or save it as CSV"
+            )
         settings.require(5 * size, f"reading {path}", "saving it as CSV")
         book = CalamineWorkbook.from_path(str(path))
         grids = {
@@ -253,6 +266,16 @@ def _workbook_rows(path: PathLike, settings: Settings) -> dict[str, list[Row]]:
     except (zipfile.BadZipFile, CalamineError) as error:
         raise FileError(f"cannot read {path} as a workbook: {error}") from error
     return {name: _filled(grid) for name, grid in grids.items()}
+
+
+def _cells_spanned(sheet: bytes) -> int:
+    """From A1 to the last row and column of an .xlsx sheet that hold a value."""
+    rows, letters = 0, set()
+    for cell in _FILLED_CELL.finditer(sheet):
+        rows = max(rows, int(cell[2]))
+        letters.add(cell[1])
+    columns = (reduce(lambda column, letter: 26 * column + letter - 64, each, 0) for each in letters)
+    return rows * max(columns, default=0)
 
 
 def _filled(grid: Iterable[Iterable[object]]) -> list[Row]:

@@ -1,6 +1,7 @@
 """Reading a table in which a row is one game, or a tally of games that went alike. It is streamed."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -16,10 +17,12 @@ from montecarlo.checking.reading.totals import TOTALS, is_labelled_total, withou
 from montecarlo.checking.samples import Claim, Data, Given, Histories, Record, Sample
 from montecarlo.dealers.choice import kind_of_dealer
 from solver.base.errors import FileError
-from solver.base.files import from_cell
+from solver.base.files import from_cell, join_words
 from solver.base.reading import HEAD, Row
 
 Records = dict[tuple[Claim, Given | None], Counter[Record]]
+_ITEM = re.compile(r"""'([^']*)'|"([^"]*)"|(-?[0-9]++)""")
+_LIST = re.compile(rf"[\[(]\s*+(?:(?:{_ITEM.pattern})[\s,]*+)*+[\])]")
 
 
 def read_each_game(columns: Columns, outcome: str | None, is_chance: bool | None, games: int | None) -> Data:
@@ -92,7 +95,7 @@ class _Reader:
             games = columns.value("games", row, columns.count) if is_tally else 1
             counts[kind] += games
             if histories and games:
-                histories.add(line, kind, from_cell(cells[history_place]), games)
+                histories.add(line, kind, _history(cells[history_place]), games)
         return counts, histories
 
     def _kind(self, row: Row) -> tuple[Claim, Record]:
@@ -120,6 +123,13 @@ class _Reader:
         if word not in WON | YES | LOST | NO:
             raise ValueError(f"{text[:40]!r} is not a result such as win, loss, 1 or 0")
         return word in WON | YES, None
+
+
+def _history(cell: str) -> str:
+    """`csv` and pandas write a list as Python prints it."""
+    if _LIST.fullmatch(cell):
+        return join_words(map("".join, _ITEM.findall(cell)))
+    return from_cell(cell)
 
 
 def _any_result(text: str) -> tuple[bool | None, str | None]:

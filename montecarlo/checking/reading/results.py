@@ -56,11 +56,12 @@ def _sheet(source: PathLike | Rows, headers: Headers, settings: Settings) -> She
         start, words = repr(error.first[:60]), error.first.split()
         if len(words) > 3 and any(map(str.isalpha, words)) and any(word[0].isdigit() for word in words):
             raise FileError(
-                f"{error}: this is not a table (it starts {start}); give the counts with --wins and --games"
+                f"{error}: this is not a table (it starts {start}); "
+                "give --wins and --games, or a mean payoff as --rate"
             ) from None
         raise FileError(
             f"{error}: no header names a column of wins, rates or results (the file starts {start}); "
-            "add one, or use --column HEADER=wins"
+            "add one, such as wins or payoff, or use --column HEADER=wins"
         ) from None
 
 
@@ -108,7 +109,7 @@ def _outcome(columns: Columns, is_chance: bool | None) -> str | None:
     if "history" in columns and found[:1] == ["result"] and not (is_chance and columns.figures.endings):
         return None  # the histories give the payoffs, whatever the words for them are
     if not (found or figures):
-        raise columns.fault("no column holds wins, rates or results; use --column HEADER=wins")
+        raise columns.fault("no column holds wins, payoffs or results; use --column HEADER=wins, or =payoff")
     return found[0] if found else None
 
 

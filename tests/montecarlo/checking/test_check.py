@@ -279,3 +279,10 @@ def test_a_verdict_is_true_if_it_fits_and_blames_rounding_where_that_hides_more(
     coarse, fine = (check(HigherLower(), "simple", rate=rate, games=10**6) for rate in ("0.2", "0.1687"))
     assert coarse and "So few digits" in str(coarse) and fine and "This many games" in str(fine)
     assert not check(HigherLower(ranks=3, rounds=1), "simple", wins=0, games=1000)
+
+
+def test_a_game_with_payoffs_is_not_asked_for_its_wins(nextcard):
+    game = "hilo --ranks 3 --rounds 2 --strategy simple"
+    mean = float(solve(HigherLower(ranks=3, rounds=2, goal="score"), "simple").value)
+    assert "; give more." in nextcard(f"check {game} --goal score --rate {mean:.1f} --games 1e6").out
+    assert "1,927" in nextcard(f"check {game} --wins 1,927 --games 10,000").out

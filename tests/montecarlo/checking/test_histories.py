@@ -232,3 +232,12 @@ def test_the_dealing_test_adds_up_the_chances_that_the_deck_gives():
     counts, means = dealing.by_place[:, :3, :2]
     assert counts.tolist() == [[1, 10], [0, 1], [1, 0]]
     assert means == pytest.approx(np.array([[22 / 3, 11 / 3], [1 / 2, 1 / 2], [2 / 3, 1 / 3]]))
+
+
+@pytest.mark.parametrize("written", [list, tuple, json.dumps, np.array])
+def test_a_history_may_be_a_list_as_python_prints_it(written, tmp_path):
+    with (tmp_path / "games.csv").open("w", newline="") as file:
+        histories = [2, "higher", 3, "lower", "A"], [4, "lower", 4]
+        csv.writer(file).writerows([["won", "history"], *zip((1, 0), map(written, histories), strict=True)])
+    verdict = check(SHORT, "simple", tmp_path / "games.csv")
+    assert verdict and verdict.histories == 2
