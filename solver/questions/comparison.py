@@ -165,15 +165,20 @@ class Comparison(Displayed):
         others = {_key(s.game) for s in self.solutions if s.strategy != "optimal"}
         return {_key(s.game): s for s in self.solutions if s.strategy == "optimal" and _key(s.game) in others}
 
+    @cached_property
+    def _are_chances(self) -> bool:
+        """In a game with payoffs, one strategy may happen to get only 0 or 1."""
+        return all(solution.is_chance for solution in self.solutions)
+
     def _row(self, solution: Solution, varying: Sequence[str]) -> dict[str, str]:
         rules, value = rules_of(solution.game), solution.value
         row = {rule.replace("_", " ").capitalize(): value_text(rules[rule]) for rule in varying}
         own = {"Strategy": solution.strategy, "Value": value.digits(10)}
-        if solution.is_chance:
+        if self._are_chances:
             own["Odds"] = value.odds()
         if (best := self._optimal(solution.game)) and (gap := self.gap(solution)) is not None:
             own["Gap"] = "" if solution is best else gap.digits(3)
-            if solution.is_chance:
+            if self._are_chances:
                 own["Games to tell"] = _games_text(solution.games_to_tell(best))
         own |= self._bet_cells(solution) | {"Exactly": value.brief(34)}
         return {f"{name} (rule)" if name in own else name: text for name, text in row.items()} | own

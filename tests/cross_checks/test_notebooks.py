@@ -56,6 +56,17 @@ def test_a_frame_holds_the_values():
     assert solver.states(Yakelin()).to_frame()["count"].dtype == float  # 52! is among them
 
 
+def test_the_frames_of_verdicts_formulas_and_files(tmp_path):
+    (verdict,) = montecarlo.check(HILO, "simple", wins=30, games=100).to_frame().itertuples()
+    assert (verdict.estimate, verdict.value) == (0.3, float(solve(HILO, "simple").value))
+    found = solver.formula(HILO, "simple", "suits")
+    assert found.to_frame()[["text", "valid_from"]].values.tolist() == [[found.text, found.valid_from]]
+    exported = solver.export(HILO, tmp_path / "game.drn").to_frame()
+    assert f"@nr_states\n{exported.states[0]}\n" in (tmp_path / "game.drn").read_text()
+    written = solver.write_policy(HILO, tmp_path / "best.jsonl").to_frame()
+    assert written.positions[0] == len((tmp_path / "best.jsonl").read_text().splitlines())
+
+
 def test_a_frame_without_pandas_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(NextcardError, match="needs pandas"):

@@ -145,3 +145,15 @@ def test_quantiles_that_differ_never_print_alike():
     rows = dict(stats(Toss(10**17, 10**17 + 1)).payoff.tables()[0].rows)
     assert "50%: 100000000000000000; 75%: 100000000000000001;" in rows["Quantiles"]
     assert rows["Top prize"].startswith("100000000000000001,")
+
+
+def test_a_strategy_that_gets_nothing_has_no_odds_among_payoffs():
+    class Sure:
+        def start(self):
+            return "choose"
+
+        def step(self, _):
+            return Decision({"take": End(5), "leave": End(0)})
+
+    (table,) = Comparison(solve_all([Sure()], [lambda *_: "leave", "optimal"])).tables()
+    assert list(table.columns) == ["Strategy", "Value", "Gap", "Exactly"]
