@@ -1,9 +1,6 @@
 """Higher or lower with stopping: the first game of docs/games.md.
 
-    nextcard solve examples/ladder.py:Ladder --set calls=4
-
-Call each next card higher or lower, or stop and take the square of your right calls. A wrong call or an equal
-rank loses everything. Aces are low.
+nextcard solve examples/ladder.py:Ladder --set calls=4
 """
 
 from dataclasses import dataclass
@@ -13,6 +10,11 @@ from solver import Deal, Decision, End, pack
 
 @dataclass(frozen=True)
 class Ladder:
+    """Call each next card higher or lower, or stop and take the square of your right calls.
+
+    A wrong call or an equal rank loses everything. Aces are low.
+    """
+
     calls: int = 8
     ranks: int = 13
 

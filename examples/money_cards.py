@@ -9,7 +9,7 @@ from functools import cache
 
 from solver import Deal, Decision, Draw, End
 
-CARDS, WAYS = range(2, 15), {"higher": 1, "lower": -1}  # aces are high, and ties lose
+CARDS, WAYS = range(2, 15), {"higher": 1, "lower": -1}
 
 
 @cache
@@ -22,6 +22,12 @@ def after(calls, made, bank):
 
 @dataclass(frozen=True)
 class MoneyCards:
+    """Start with 200, and bet in fifties, at evens, on each call of higher or lower.
+
+    Aces are high, and ties lose. You get 200 more after the third call, or on going broke before it. You may
+    swap the card before calls 1, 4 and 7. The last bet is at least half of what you have.
+    """
+
     calls: int = 7
     packs: int = 0  # 0 is an endless shoe
 
@@ -47,3 +53,7 @@ class MoneyCards:
 
         bets = [bet for bet in range(50, bank + 1, 50) if made + 1 < self.calls or 2 * bet >= bank]
         return Decision({f"{name}-{bet}": call(way, bet) for name, way in WAYS.items() for bet in bets})
+
+    def describe(self, state):
+        made, bank, showing, may_swap = state
+        return f"{showing} showing, with {bank}, {'before' if may_swap else 'on'} call {made + 1}"

@@ -1,9 +1,8 @@
-"""Solitaire Pig: reach the target in the fewest turns.
+"""Solitaire Pig: a die, cycles, and a payoff to minimise.
 
     nextcard policy examples/pig.py:Pig --set target=20
 
-Roll a die and add it to the turn's total, or hold and bank that total. A 1 ends the turn with nothing.
-The best play reaches 100 in 12.545 turns on average, counting the last.
+The best play reaches 100 in 12.545 turns on average.
 """
 
 from dataclasses import dataclass
@@ -13,6 +12,11 @@ from solver import Decision, Draw, End, Gain
 
 @dataclass(frozen=True)
 class Pig:
+    """Reach the target in the fewest turns, counting the last.
+
+    Roll a die and add it to the turn's total, or hold and bank that total. A 1 ends the turn with nothing.
+    """
+
     target: int = 100
 
     minimise = True

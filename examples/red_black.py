@@ -1,4 +1,4 @@
-"""Guess red or black for each of 52 cards.
+"""A game that keeps its deck in its state, and so uses `Draw` in place of `Deal`.
 
     nextcard solve examples/red_black.py:RedOrBlack
 
@@ -13,6 +13,8 @@ from solver import Decision, Draw, End, Gain
 
 @dataclass(frozen=True)
 class RedOrBlack:
+    """Guess red or black for each card, and then see it. Each right guess scores 1."""
+
     each: int = 26
 
     def start(self):

@@ -1,4 +1,4 @@
-"""Red Dog: bet that a third card falls between the first two. The payoff is the profit on a stake of 1.
+"""A casino game. The payoff is the profit on a stake of 1.
 
     nextcard solve examples/red_dog.py:RedDog --set packs=1,8
 
@@ -18,6 +18,12 @@ def height(card):
 
 @dataclass(frozen=True)
 class RedDog:
+    """Bet 1 that a third card falls between the first two. Having seen those, you may double the bet.
+
+    Aces are high. A gap of one rank pays 5 to 1, of two 4 to 1, of three 2 to 1, and any wider gap evens.
+    Neighbours return the bet. So does a pair, unless the third card matches it, which pays 11 to 1.
+    """
+
     packs: int = 1
 
     @property

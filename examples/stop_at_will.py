@@ -1,4 +1,4 @@
-"""Turn cards for +1 on red and −1 on black, and stop when you like.
+"""Gains of both signs, and a deck that runs out.
 
     nextcard solve examples/stop_at_will.py:StopAtWill
 
@@ -13,6 +13,8 @@ from solver import Deal, Decision, End, Gain
 
 @dataclass(frozen=True)
 class StopAtWill:
+    """Turn cards for +1 on red and −1 on black, and stop when you like."""
+
     each: int = 26
 
     @property
@@ -25,3 +27,6 @@ class StopAtWill:
     def step(self, at):
         turn = Deal(lambda card: Gain(1 if card == "red" else -1, at), empty=End(0, "no cards left"))
         return Decision({"stop": End(0, "stopped"), "turn": turn})
+
+    def describe(self, at):
+        return "turn a card, or stop"

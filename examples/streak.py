@@ -1,9 +1,8 @@
-"""A game with a cycle and a real decision: build a streak of higher-or-lower calls, or bank it.
+"""A game with a cycle and a real decision.
 
     nextcard policy examples/streak.py:Streak --top 20
 
-Every card comes from a full deck. A streak of n right calls banks n². A wrong call loses everything, and
-an equal rank starts the game again. The tests check its value against the model checker Storm.
+The tests check its value against the model checker Storm.
 """
 
 from dataclasses import dataclass
@@ -13,6 +12,11 @@ from solver import Decision, Draw, End
 
 @dataclass(frozen=True)
 class Streak:
+    """Build a streak of higher-or-lower calls, or bank it. A streak of n right calls banks n².
+
+    Every card comes from a full deck. A wrong call loses everything, and an equal rank starts the game again.
+    """
+
     ranks: int = 13
     longest: int = 8  # a streak this long is banked
 

@@ -1,4 +1,4 @@
-"""Guess each card of a Zener pack, five symbols five times over. Each card is shown after the guess.
+"""A deck of one's own: five symbols, five times over.
 
     nextcard solve examples/zener.py:Zener
 
@@ -15,6 +15,8 @@ SYMBOLS = ("circle", "cross", "waves", "square", "star")
 
 @dataclass(frozen=True)
 class Zener:
+    """Guess the symbol on each card of a Zener pack, and then see it. Each right guess scores 1."""
+
     copies: int = 5
 
     @property

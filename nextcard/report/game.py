@@ -1,6 +1,7 @@
 """The page of one game."""
 
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import fields, is_dataclass
@@ -9,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from nextcard.report import page
 from nextcard.report.playable import playable
-from solver import Game, GameError, Number, Solution, TooLargeError, best_play, solve
+from solver import Game, GameError, Number, Policy, Solution, TooLargeError, best_play, solve
 from solver.base.settings import Options, Settings
 from solver.engine.deck.card import find_card
 from solver.engine.face import Engine, Outcomes
@@ -58,7 +59,8 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
     found = table = engine = None
     if on_deck:
         rules = on_deck.rules
-        engine = parts.attempt("card", lambda: _solved(rules, settings))
+        policy = best.policy if rules is game else Policy(rules, **options)
+        engine = parts.attempt("card", lambda: _solved(policy))
         if engine:
             within = on_deck.solved(engine)
             found = parts.attempt("card", lambda: find_card(rules, settings, within))
@@ -70,11 +72,11 @@ def game_page(game: Game, stake: Fraction | None, options: Options) -> str:
 
     own = parts.attempt("endings", lambda: route_for(game).stats(game, OPTIMAL, settings))
     if not (on_deck or own or "endings" in parts.left_out):
-        engine = _solved(game, settings)
+        engine = _solved(best.policy)
     outcomes = parts.attempt("endings", engine.outcomes) if engine else None
     pays = stake is not None or not best.is_chance
     payoff = payoff_of(outcomes, minimises(game)) if outcomes and pays else None
-    advice = None if card else parts.attempt("advice", lambda: best_play(game, top=5, **options))
+    advice = None if card else parts.attempt("advice", lambda: best_play(best, top=5))
     grids = card.grids() if card else []
     return page.render(
         "game.html",
@@ -121,6 +123,8 @@ def _title(game: Game) -> str:
     if isinstance(title, str):
         return title
     name = name_of(game)
+    if name == type(game).__name__:
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return name[:1].upper() + name[1:]
 
 
@@ -134,10 +138,9 @@ def _rules(game: Game) -> list[Rule]:
     ]
 
 
-def _solved(game: Game, settings: Settings) -> Engine:
-    engine = route_for(game).engine(game, OPTIMAL, settings)
-    engine.value()
-    return engine
+def _solved(policy: Policy) -> Engine:
+    policy.engine.value()
+    return policy.engine
 
 
 def _strategies(best: Solution, parts: Parts, options: Options) -> dict[str, Number]:

@@ -21,7 +21,8 @@ THEMED = {"#000000": "currentColor", "#ffffff": "none", charts.COLOURS[0].lower(
 class Bar(NamedTuple):
     label: str
     text: str
-    length: float  # from 0 to 1
+    start: float  # from 0 to 1, as is the length
+    length: float
     is_negative: bool
 
 
@@ -38,6 +39,7 @@ def render(template: str, **facts: Any) -> str:
         "percent": percent,
         "figure": figure,
         "bars": bars,
+        "characters_across": characters_across,
         "note": note,
         "numeric_columns": numeric_columns,
         "svg": svg,
@@ -58,11 +60,21 @@ def figure(value: Number | Fraction | int, is_chance: bool = False, digits: int 
 
 
 def bars(values: Mapping[str, Number], is_chance: bool = True) -> list[Bar]:
-    longest = max(abs(float(value)) for value in values.values()) or 1
+    """Each runs from one zero: a gain to the right, and a loss to the left."""
+    sizes = {label: float(value) for label, value in values.items()}
+    least = min(0, *sizes.values())
+    span = max(0, *sizes.values()) - least or 1
     return [
-        Bar(label, figure(value, is_chance), abs(float(value)) / longest, value < 0)
-        for label, value in values.items()
+        Bar(
+            label, figure(values[label], is_chance), (min(size, 0) - least) / span, abs(size) / span, size < 0
+        )
+        for label, size in sizes.items()
     ]
+
+
+def characters_across(grid: Table) -> int:
+    """Of its moves and row labels, with one between columns."""
+    return sum(1 + max(map(len, column)) for column in zip(*grid.rows, strict=True))
 
 
 def note(text: str) -> str:

@@ -6,8 +6,8 @@ of 1/scale, as text, so that the page adds exactly.
 end      amount, how
 gain     amount, next
 shuffle  next
-draw     names, weights, next
-deal     next: one for each kind of card, and then what follows if the deck is empty
+draw     names, weights, next; hand, if the game says who gets the card
+deal     next: one for each kind of card, and then what follows if the deck is empty; hand
 choice   words, names, next; hint, the strategy card's move; outcomes, a row of `outcomes` for each move
 fault    how: what the rules raised
 """
@@ -27,8 +27,8 @@ from solver.engine.deck.merging import classes
 from solver.engine.deck.table import CHOICE, DEAL, DRAW, END, FAULT, GAIN, SHUFFLE, Node
 from solver.model.game import Game, ask
 from solver.model.positions import start_of
-from solver.model.situations import describe_situation
-from solver.model.steps import State
+from solver.model.situations import InPlace, describe_situation
+from solver.model.steps import ABSENT, State
 from solver.model.strategy import OPTIMAL
 
 MOST_SITUATIONS = 100_000
@@ -89,12 +89,18 @@ class _Labels:
         if node.step == DRAW:
             total = sum(node.weights)
             label["weights"] = [weight / total for weight in node.weights]
+        if node.step in (DEAL, DRAW) and (hand := self._hand(self.asked.situations[number])) is not None:
+            label["hand"] = str(hand)
         if node.step == CHOICE:
             situation, moves = self.asked.situations[number], zip(label["names"], node.children, strict=True)
             label["words"] = describe_situation(self.asked.game, situation)
             label["hint"] = self.hints.get(situation)
             label["outcomes"] = [self._outcomes(situation, move, child) for move, child in moves]
         return label
+
+    def _hand(self, situation: State) -> object:
+        game, state = self.asked.game, situation.state if isinstance(situation, InPlace) else situation
+        return ask(game, "hand_of", state) if hasattr(game, "hand_of") and state is not ABSENT else None
 
     def _outcomes(self, situation: State, move: str, child: int) -> int:
         """What the game calls each card that the move turns, such as right or wrong."""

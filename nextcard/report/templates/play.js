@@ -1,6 +1,6 @@
 // Shows a game, takes moves, and keeps the record.
 
-const MOST_SHOWN = 7; // cards on the felt
+const MOST_SHOWN = 7; // cards in a hand
 const MOST_BARS = 16;
 const MOST_MOVES = 1e6; // in one run of games by the card
 const byId = (id) => document.getElementById(id);
@@ -55,15 +55,20 @@ function showCards(fresh) {
       moves = [];
     } else if (place < fresh) slots.length = 0;
   });
-  const shown = slots.slice(-MOST_SHOWN).map(({ event, move, isFresh }) => {
+  const shown = ({ event, move, isFresh }) => {
     const face = event.card ? faceOf(event.card) : element("div", "face token", event.name);
     const slot = element("div", "slot", face, element("span", "", move));
     if (event.outcome) slot.dataset.outcome = event.outcome;
     slot.classList.toggle("fresh", isFresh);
     if (isFresh) slot.style.animationDelay = `${120 * turning++}ms`;
     return slot;
+  };
+  const hands = [...new Set(slots.map(({ event }) => event.hand))].map((name) => {
+    const own = slots.filter(({ event }) => event.hand === name).slice(-MOST_SHOWN);
+    const row = element("div", "hand", ...own.map(shown));
+    return element("div", "", ...(name ? [element("h4", "", name), row] : [row]));
   });
-  byId("turned").replaceChildren(...shown);
+  byId("turned").replaceChildren(...hands);
   byId("left").textContent = `${sum(game.left).toLocaleString("en")} left`;
   byId("stock").classList.toggle("empty", !sum(game.left));
 }
@@ -113,7 +118,7 @@ function showHint() {
   const { hint, names } = game.node;
   const wanted = hinting && !game.isOver;
   byId("hint").setAttribute("aria-pressed", hinting);
-  byId("advice").textContent = wanted ? (hint === null ? "The card never comes here." : `The card says ${hint}.`) : "";
+  byId("advice").textContent = wanted ? (hint === null ? "The strategy card never comes here." : `The strategy card says ${hint}.`) : "";
   [...byId("moves").children].forEach((button, place) => button.classList.toggle("hinted", wanted && names[place] === hint));
 }
 

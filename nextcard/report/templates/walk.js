@@ -58,7 +58,7 @@ class Game {
       const ways = this.waysOn(node, this.left);
       const way = ways[ways.length > 1 ? pick(ways.map((each) => each.weight), this.random) : 0];
       if (way.name !== undefined) {
-        this.turn(way, outcomeOf(outcomes, way.name));
+        this.turn(way, outcomeOf(outcomes, way.name), node.hand);
         outcomes = {};
       }
       number = way.next;
@@ -66,10 +66,10 @@ class Game {
     this.node = { step: "fault", how: "it never ends" };
   }
 
-  turn({ name, place }, outcome) {
+  turn({ name, place }, outcome, hand) {
     if (place !== undefined) this.left[place] -= 1;
     const card = place === undefined ? this.lookalike(name) : this.table.cards[place];
-    this.events.push({ type: card ? "card" : "draw", name, card, outcome });
+    this.events.push({ type: card ? "card" : "draw", name, card, outcome, hand });
   }
 
   /** A draw that is named as a card of the deck is shown as one. */

@@ -64,3 +64,21 @@ class Profit:
 
     def step(self, at):
         raise AssertionError("there is no state")
+
+
+class TwoHands:
+    """The house shows a card, and you draw one against it."""
+
+    deck = pack(ranks=12, suits=1)
+
+    def start(self):
+        return ()
+
+    def step(self, cards):
+        if len(cards) < 2:
+            return Deal(lambda card: (*cards, card.rank))
+        draw = Deal(lambda card: End(Fraction(card.rank - cards[0], 7000)))
+        return Decision({"draw": draw, "fold": End(Fraction(-1, 7000))})
+
+    def hand_of(self, cards):
+        return "You" if cards else "<b>House"

@@ -9,7 +9,7 @@ import pytest
 from nextcard.report import article, page, playable
 from nextcard.report import game as game_page
 from nextcard.report.faces import faces_of
-from solver import HigherLower, Yakelin, solve
+from solver import HigherLower, Number, Yakelin, solve
 from solver.base.charts import grid
 from solver.games.bus import Bus
 from solver.games.guess import Guess
@@ -130,3 +130,8 @@ def test_a_usual_deck_looks_like_one_pack(game):
 )
 def test_the_rules_in_words_follow_the_options(game, said):
     assert said in " ".join(game_page.rules_in_words(game))
+
+
+def test_bars_run_both_ways_from_one_zero():
+    bars = page.bars({"gain": Number.exact(3), "loss": Number.exact(-1)}, is_chance=False)
+    assert [(bar.start, bar.length) for bar in bars] == [(0.25, 0.75), (0, 0.25)]

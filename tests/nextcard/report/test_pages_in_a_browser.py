@@ -156,3 +156,11 @@ def test_the_card_prints_on_one_sheet_and_in_ink(opened):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
     page.emulate_media(media="print")
     assert page.evaluate("getComputedStyle(document.body).color") == light
+
+
+def test_each_hand_has_a_row_and_a_phone_shows_whole_figures(opened):
+    page = opened(f"{GAMES}:TwoHands")
+    page.keyboard.press("1")
+    assert (page.title(), page.locator("#turned h4").all_inner_texts()) == ("Two Hands", ["<b>House", "You"])
+    assert [hand.locator(".face").count() for hand in page.locator(".hand").all()] == [1, 2]
+    assert len({figure.bounding_box()["height"] for figure in page.locator(".tiles dd").all()}) == 1
