@@ -38,9 +38,6 @@ def parameters_of(function: Callable[..., object]) -> list[click.Parameter]:
 
 def parameter(name: str, kind: Any, how: Option, *, default: object = None) -> click.Parameter:
     """A bool is a flag, and a list may be given several times."""
-    if not isinstance(how, Option):  # declared with typer
-        made = Argument if type(how).__name__ == "ArgumentInfo" else Option
-        how = made(help=how.help, metavar=how.metavar, parser=how.parser)
     if isinstance(kind, UnionType):
         kind, _ = get_args(kind)  # the other is None
     several = get_origin(kind) is list

@@ -3,10 +3,9 @@
 from fractions import Fraction
 from typing import Annotated
 
-import typer
-
 from nextcard.commands.app import command
 from nextcard.options import Answer, Asked
+from nextcard.parameters import Option
 from solver import RulesError
 from solver.base.files import atomic
 from solver.questions.comparison import check_bet
@@ -15,12 +14,12 @@ from solver.questions.comparison import check_bet
 @command(game="optional", formats=False)
 def report(
     asked: Asked,
-    output: Annotated[str, typer.Option(metavar="FILE", help="The HTML file.")] = "report.html",
+    output: Annotated[str, Option(metavar="FILE", help="The HTML file.")] = "report.html",
     ranks: Annotated[
-        str | None, typer.Option(metavar="N", help="Without GAME: from 3 to 13; fewer is quicker.")
+        str | None, Option(metavar="N", help="Without GAME: from 3 to 13; fewer is quicker.")
     ] = None,
     stake: Annotated[
-        str | None, typer.Option(metavar="X", help="Price GAME as a bet of X, which the payoff includes.")
+        str | None, Option(metavar="X", help="Price GAME as a bet of X, which the payoff includes.")
     ] = None,
 ) -> Answer:
     """A page to share and play. Without GAME, an article on hilo and yakelin."""

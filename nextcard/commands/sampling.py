@@ -2,12 +2,11 @@
 
 from typing import Annotated, Any
 
-import typer
-
 from montecarlo.checking.judge import ALPHA
 from nextcard.cluster import cluster
 from nextcard.commands.app import ONE_STRATEGY, Scheduler, Seed, Strategies, command, count
 from nextcard.options import Answer, Asked
+from nextcard.parameters import Argument, Option
 from solver import RulesError
 
 
@@ -15,15 +14,13 @@ from solver import RulesError
 def simulate(
     asked: Asked,
     strategy: Strategies = "optimal",
-    games: Annotated[int, typer.Option(metavar="N", parser=count, help="Games to play.")] = 1_000_000,
+    games: Annotated[int, Option(metavar="N", parser=count, help="Games to play.")] = 1_000_000,
     seed: Seed = None,
     estimator: Annotated[
-        str, typer.Option(metavar="plain|weighted", help="weighted measures rare wins.")
+        str, Option(metavar="plain|weighted", help="weighted measures rare wins.")
     ] = "plain",
-    output: Annotated[str | None, typer.Option(metavar="FILE", help="Write a CSV row for each game.")] = None,
-    history: Annotated[
-        bool, typer.Option("--history", help="--output also gets each game's moves and cards.")
-    ] = False,
+    output: Annotated[str | None, Option(metavar="FILE", help="Write a CSV row for each game.")] = None,
+    history: Annotated[bool, Option(help="--output also gets each game's moves and cards.")] = False,
     scheduler: Scheduler = None,
 ) -> Answer:
     """What do real shuffles give?"""
@@ -40,27 +37,19 @@ def simulate(
 @command()
 def check(
     asked: Asked,
-    strategy: Annotated[
-        str, typer.Option(metavar="NAME", help=f"What the simulation played. {ONE_STRATEGY}")
-    ],
-    file: Annotated[
-        str | None, typer.Argument(metavar="[FILE]", help="A row a setting, or a row a game.")
-    ] = None,
-    wins: Annotated[int | None, typer.Option(metavar="W", parser=count, help="Games won.")] = None,
+    strategy: Annotated[str, Option(metavar="NAME", help=f"What the simulation played. {ONE_STRATEGY}")],
+    file: Annotated[str | None, Argument(metavar="[FILE]", help="A row a setting, or a row a game.")] = None,
+    wins: Annotated[int | None, Option(metavar="W", parser=count, help="Games won.")] = None,
     rate: Annotated[
         str | None,
-        typer.Option(metavar="R", help="The win rate as printed, 0.285 or 28.5%; or the mean payoff."),
+        Option(metavar="R", help="The win rate as printed, 0.285 or 28.5%; or the mean payoff."),
     ] = None,
-    games: Annotated[
-        int | None, typer.Option(metavar="N", parser=count, help="Games played, in each row.")
-    ] = None,
-    alpha: Annotated[float, typer.Option(metavar="A", help="The false-alarm rate.")] = ALPHA,
+    games: Annotated[int | None, Option(metavar="N", parser=count, help="Games played, in each row.")] = None,
+    alpha: Annotated[float, Option(metavar="A", help="The false-alarm rate.")] = ALPHA,
     column: Annotated[
-        list[str] | None, typer.Option(metavar="HEADER=MEANING", help="How to read a column.")
+        list[str] | None, Option(metavar="HEADER=MEANING", help="How to read a column.")
     ] = None,
-    running_totals: Annotated[
-        bool, typer.Option("--running-totals", help="Each row includes the games of the one before.")
-    ] = False,
+    running_totals: Annotated[bool, Option(help="Each row includes the games of the one before.")] = False,
     scheduler: Scheduler = None,
 ) -> Answer:
     """Is this simulation right? If not, what is it playing?"""
