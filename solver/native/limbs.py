@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 VECTOR = 8  # limbs, or floats, that a kernel handles at once: one cache line
+STRIP = 4 * VECTOR  # for a loop that would otherwise be mostly overhead
 
 
 def limb_bits(terms: int) -> int:

@@ -21,7 +21,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from solver.native.compiled import Array, helper
-from solver.native.limbs import VECTOR
+from solver.native.limbs import STRIP, VECTOR
 from solver.native.loops import never_unroll
 
 if TYPE_CHECKING:
@@ -129,9 +129,9 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 
 @intrinsic
-def load_two(_: Any, array: Any, index: Any) -> Any:
-    """Two vectors as one, for a loop that would otherwise be mostly overhead."""
-    return Vector(array.dtype, 2 * VECTOR)(array, index), _load
+def load_strip(_: Any, array: Any, index: Any) -> Any:
+    """Several vectors as one."""
+    return Vector(array.dtype, STRIP)(array, index), _load
 
 
 @intrinsic
@@ -143,13 +143,15 @@ def store(_: Any, array: Any, index: Any, vector: Any) -> Any:
     return types.none(array, index, vector), emit
 
 
-def _prefetch(locality: int) -> Callable[..., None]:
+def _prefetch(locality: int, lines: int) -> Callable[..., None]:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         address = builder.bitcast(_cell(context, builder, signature, args), cgutils.voidptr_t)
         int32 = cgutils.int32_t
         kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
         hint = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(hint, [address, int32(0), int32(locality), int32(1)])  # 0 is to read, and 1 is data
+        for line in range(lines):
+            on_line = builder.gep(address, [int32(64 * line)])
+            builder.call(hint, [on_line, int32(0), int32(locality), int32(1)])  # 0 is to read, and 1 is data
         never_unroll(builder)
 
     return emit
@@ -157,13 +159,13 @@ def _prefetch(locality: int) -> Callable[..., None]:
 
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    return types.none(array, index), _prefetch(3)
+    return types.none(array, index), _prefetch(3, 1)
 
 
 @intrinsic
-def prefetch_far(_: Any, array: Any, index: Any) -> Any:
+def prefetch_strip(_: Any, array: Any, index: Any) -> Any:
     """Into the second cache only, for more than the first would hold."""
-    return types.none(array, index), _prefetch(2)
+    return types.none(array, index), _prefetch(2, STRIP // VECTOR)
 
 
 @intrinsic
@@ -211,7 +213,7 @@ def true_bits(_: Any, condition: Any) -> Any:
     """A comparison as a number, with a bit for each element. It is 0 if none is true."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.zext(builder.bitcast(args[0], ir.IntType(VECTOR)), ir.IntType(64))
+        return builder.zext(builder.bitcast(args[0], ir.IntType(condition.size)), ir.IntType(64))
 
     return types.int64(condition), emit
 
@@ -267,8 +269,18 @@ def fused(_: Any, left: Any, right: Any, plus: Any) -> Any:
 
 @intrinsic
 def multiply_add(_: Any, left: Any, right: Any, plus: Any) -> Any:
-    """left × right + plus, rounded once or twice, whichever this processor does faster."""
-    return left(left, right, plus), _on_floats("fmuladd")
+    """left × right + plus. For integers, `right` is a number below 2³².
+
+    Floats are rounded once or twice, whichever this processor does faster.
+    """
+
+    def on_integers(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        small = context.cast(builder, args[1], right, types.uint32)
+        return builder.add(
+            builder.mul(args[0], _repeated(context, builder, small, types.uint32, left)), args[2]
+        )
+
+    return left(left, right, plus), _on_floats("fmuladd") if left.dtype == types.float64 else on_integers
 
 
 @intrinsic

@@ -28,8 +28,7 @@ class Walk:
         return list(self.each(chunk, count, cost, serial))
 
     def each(self, chunk: Callable[[int, int], T], count: int, cost: float, serial: bool) -> Iterator[T]:
-        size = max(1, int(CHUNK_NANOSECONDS / cost))  # the same for any threads, as are sums of floats
-        spans = [(start, min(start + size, count)) for start in range(0, count, size)]
+        spans = list(_spans(count, max(1, int(CHUNK_NANOSECONDS / cost))))
         pool = ThreadPoolExecutor(1 if serial else self.settings.threads)
         context = copy_context()
         context.run(reporting.set, self.settings.progress)
@@ -42,3 +41,13 @@ class Walk:
                     self.settings.report(self.task, min(self.done, self.total), self.total)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _spans(count: int, size: int) -> Iterator[tuple[int, int]]:
+    """The last are shorter, so that threads finish together. They are the same for any number of threads,
+    and so are sums of floats."""
+    start = 0
+    while start < count:
+        stop = min(count, start + max(min(size, (count - start) // 4), size // 16, 1))
+        yield start, stop
+        start = stop

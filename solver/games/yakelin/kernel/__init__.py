@@ -15,6 +15,7 @@ slot     A class of guesses in a deck, as (kind, suit): (0b11, ♣), (0b11, ♦)
 outcome  What a wrong card shares with the guess. After 2♣: A♦ is a miss, and 3♣ has the suit.
 lane     A size of the table, with any cap on it. Lanes t = 1, 2, 3 and 4 are solved side by side.
 limb     A digit of about 57 bits. Optimal play counts winning deals, V × n!, and 52! takes four limbs.
+strip    The 32 cells that a loop handles at once.
 row      One Q or V in every lane: all the lanes' lowest limbs, then their next. Strategies use floats.
 term     A child's row, times the number of cards that lead to it: 2 × V(A♣ A♦ 2♣, t, A♦) for the guess A♦.
 

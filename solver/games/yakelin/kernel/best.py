@@ -2,18 +2,19 @@
 
 After a guess in some suit, the best guess is usually the best outside that suit. It is not only if that lies
 in the last guess's own column, and no other column is of its kind. Such a slot gets an extra row, which
-holds the difference limb by limb, with no borrowing.
+holds the difference.
+
+The rows of `q` are the guesses'; then two for each suit, and two for each slot, as room for maxima;
+one for a difference; and one of zeros.
 """
 
-from typing import Any
-
-import numpy as np
-
-from solver.games.yakelin.kernel.guesses import Step, Work, fetch, put_row, winning_deals
+from solver.games.yakelin.kernel.counts import may_meet, put_difference, put_larger, same_rows
+from solver.games.yakelin.kernel.guesses import winning_deals
 from solver.games.yakelin.kernel.rows import END, EXTRAS, FIRST, USUAL, claim
+from solver.games.yakelin.kernel.slots import column_of
+from solver.games.yakelin.kernel.step import Step, Work, put_row, zeros
 from solver.native.compiled import Array, helper, kernel
-from solver.native.limbs import VECTOR
-from solver.native.simd import load, signed, splat, store, true_bits, unsigned, where
+from solver.native.simd import signed, unsigned
 
 NO_KIND = -1
 
@@ -28,9 +29,6 @@ def best_values(step: Step, work: Work, start: int, stop: int) -> None:
 def solve_deck(step: Step, deck: int, work: Work) -> int:
     """Store a deck's rows, and return its number of slots. Leaves every Q and V in `work`."""
     guesses = winning_deals(step, deck, work)
-    for guess in range(guesses):
-        fetch(step, work)
-        _carry(step, work.q, guess * work.pitch)
     usual = _find_usual(step, work, guesses)
     extras = _find_extras(step, work, guesses)
     _store(step, deck, work, guesses, usual, extras)
@@ -38,26 +36,17 @@ def solve_deck(step: Step, deck: int, work: Work) -> int:
 
 
 @helper
-def _carry(step: Step, q: Array, row: int) -> None:
-    for lane in range(0, step.stride, VECTOR):
-        carry, live, cell = splat(q, 0), load(step.live, lane), lane
-        while cell < step.below.width:  # a range with a variable step would start with a division
-            total = load(q, row + cell) + carry
-            store(q, row + cell, total & live)
-            carry = total >> step.bits
-            cell += step.stride
-
-
-@helper
 def _find_usual(step: Step, work: Work, guesses: int) -> int:
     """Find the best guess outside each suit, and return the number of different rows that makes."""
-    suits, different = len(work.usual), 0
+    suits, different, in_suit = len(work.usual), 0, work.in_suit[0]
+    in_suit[:] = zeros(work)
+    for guess in range(guesses):
+        suit = work.slots.suit[guess]
+        in_suit[suit] = _larger(step, work, in_suit[suit], guess, guesses + suit)
     for suit in range(suits):
-        work.in_suit[0, suit] = _best_in(step, work, guesses, suit, NO_KIND, guesses + suit)
-    for suit in range(suits):
-        work.usual[suit] = _best_outside(step, work, work.in_suit[0], suit, guesses + suits + suit)
+        work.usual[suit] = _best_outside(step, work, in_suit, suit, guesses + suits + suit)
         twin = 0
-        while twin < suit and not same_rows(step, work.q, work.usual[twin], work.usual[suit]):
+        while not same_rows(step, work, work.usual[twin], work.usual[suit]):
             twin += 1
         work.usual[suit] = work.usual[twin]
         different += twin == suit
@@ -67,60 +56,65 @@ def _find_usual(step: Step, work: Work, guesses: int) -> int:
 @helper
 def _find_extras(step: Step, work: Work, guesses: int) -> int:
     """Find V after each slot, and return the number for which it is not the usual row."""
-    slots, suits, extras, left_out = work.slots, len(work.usual), 0, NO_KIND
+    slots, room, extras, left_out = work.slots, guesses + 2 * len(work.usual), 0, NO_KIND
     for last in range(guesses):
         kind, suit = slots.kind[last], slots.suit[last]
-        fetch(step, work)
         usual = work.value[last] = work.usual[suit]
-        if step.repeat or slots.columns[last] > 1:
+        if step.repeat | (slots.columns[last] > 1):
             continue
-        column, barred = (
-            range(slots.first[kind], np.uint32(slots.first[kind] + step.shape.slots[kind])),
-            False,
-        )
-        for guess in column:
-            barred |= (guess != last) & _may_meet(step, work.q, guess * work.pitch, usual)
+        barred = False
+        for guess in column_of(step.shape, slots, last):
+            if guess != last:
+                barred |= may_meet(step, work, guess, usual)
         if not barred:
             continue
         if left_out != kind:
             left_out = signed(kind)
-            for other in range(suits):
-                work.in_suit[1, other] = work.in_suit[0, other]
-            for guess in column:
-                other = slots.suit[guess]
-                work.in_suit[1, other] = _best_in(
-                    step, work, guesses, other, kind, guesses + 2 * suits + other
-                )
-        value = _best_outside(step, work, work.in_suit[1], suit, guesses + 3 * suits + extras)
-        if not same_rows(step, work.q, value, usual):
+            _leave_out(step, work, guesses, last, room)
+        value = _best_outside(step, work, work.in_suit[1], suit, room + guesses + last)
+        if not same_rows(step, work, value, usual):
             work.value[last] = value
             extras += 1
     return extras
 
 
 @helper
-def _best_in(step: Step, work: Work, guesses: int, suit: int, but_kind: int, spare: int) -> int:
-    count = 0
-    for guess in range(guesses):
-        work.listed[unsigned(count)] = guess * work.pitch
-        count += (work.slots.suit[guess] == suit) & (work.slots.kind[guess] != but_kind)
-    return _largest(step, work, count, spare * work.pitch)
+def _leave_out(step: Step, work: Work, guesses: int, last: int, room: int) -> None:
+    """Find the best guess of each suit but for one column."""
+    slots, in_suit = work.slots, work.in_suit[1]
+    for suit in range(len(in_suit)):
+        in_suit[suit] = work.in_suit[0, suit]
+    for barred in column_of(step.shape, slots, last):
+        suit, best, rivals = slots.suit[barred], zeros(work), unsigned(0)
+        for guess in range(guesses):
+            work.listed[rivals] = guess
+            rivals += unsigned((slots.suit[guess] == suit) & (guess != barred))
+        for rival in work.listed[:rivals]:
+            best = _larger(step, work, best, rival, room + barred)
+        in_suit[suit] = best
 
 
 @helper
-def _best_outside(step: Step, work: Work, in_suit: Array, suit: int, spare: int) -> int:
-    count = 0
+def _best_outside(step: Step, work: Work, in_suit: Array, suit: int, room: int) -> int:
+    best = zeros(work)
     for other in range(len(in_suit)):
-        work.listed[unsigned(count)] = in_suit[other]
-        count += (other != suit) | step.repeat
-    if count == 1:  # copy it all the same, as the next column may write over it
-        work.listed[1], count = work.listed[0], 2
-    return _largest(step, work, count, spare * work.pitch)
+        if (other != suit) | step.repeat:
+            best = _larger(step, work, best, in_suit[other], room)
+    return best
+
+
+@helper
+def _larger(step: Step, work: Work, best: int, rival: int, room: int) -> int:
+    """The row that holds the larger of two in each lane. Unless `best` is zeros, that is `room`."""
+    if best == zeros(work):
+        return rival
+    put_larger(step, work, room, best, rival)
+    return room
 
 
 @helper
 def _store(step: Step, deck: int, work: Work, guesses: int, usual: int, extras: int) -> None:
-    q, rows, index = work.q, step.rows, step.rows.of_deck[deck]
+    rows, index = step.rows, step.rows.of_deck[deck]
     row = claim(rows, work.block, usual + extras)
     if row < 0:
         return
@@ -132,58 +126,13 @@ def _store(step: Step, deck: int, work: Work, guesses: int, usual: int, extras: 
         index[USUAL + suit] = row
         index[USUAL + suit] = index[USUAL + twin]
         if twin == suit:
-            put_row(step, row, q, work.usual[suit])
+            put_row(step, row, work, work.usual[suit])
             row += 1
-    spare = len(q) - 2 * work.pitch
+    room = zeros(work) - 1
     for last in range(guesses):
         value, base = work.value[last], work.usual[work.slots.suit[last]]
         if value != base:
-            for cell in range(0, step.below.width, VECTOR):
-                store(q, spare + cell, load(q, value + cell) - load(q, base + cell))
-            put_row(step, row, q, spare)
+            put_difference(step, work, room, value, base)
+            put_row(step, row, work, room)
             rows.label[row] = work.slots.label[last]
             row += 1
-
-
-@helper
-def _largest(step: Step, work: Work, count: int, spare: int) -> int:
-    """The row that holds, lane by lane, the largest of `count` listed rows. It may be made at `spare`."""
-    q, best = work.q, work.listed[0]
-    if count == 0:
-        return len(q) - work.pitch  # a row of zeros
-    for rival in work.listed[1:count]:
-        fetch(step, work)
-        for lane in range(0, step.stride, VECTOR):
-            beaten, cell = difference(step, q, best + lane, rival + lane) < 0, lane
-            while cell < step.below.width:
-                store(q, spare + cell, where(beaten, load(q, rival + cell), load(q, best + cell)))
-                cell += step.stride
-        best = spare
-    return int(best)
-
-
-@helper
-def difference(step: Step, q: Array, one: int, other: int) -> Any:
-    """A vector that is negative in the lanes where the count at `one` is less than that at `other`."""
-    top, cell = load(q, one) - load(q, other), step.stride
-    while cell < step.below.width:
-        top = load(q, one + cell) - load(q, other + cell) - (top >> 63)
-        cell += step.stride
-    return top
-
-
-@helper
-def same_rows(step: Step, q: Array, one: int, other: int) -> bool:
-    changed = splat(q, 0)
-    for cell in range(0, step.below.width, VECTOR):
-        changed |= load(q, one + cell) ^ load(q, other + cell)
-    return bool(true_bits(changed == 0) == (1 << VECTOR) - 1)
-
-
-@helper
-def _may_meet(step: Step, q: Array, one: int, other: int) -> bool:
-    """False only if two rows differ in every lane."""
-    met = splat(q, 0)
-    for lane in range(0, step.stride, VECTOR):
-        met |= where(load(q, one + lane) == load(q, other + lane), load(step.live, lane), 0)
-    return bool(true_bits(met == 0) != (1 << VECTOR) - 1)

@@ -1,13 +1,13 @@
 """Fetches the rows that the next deck reads from memory while this deck is worked out.
 
 A layer is far larger than any cache, and a processor waits once a dozen lines are on their way. So the
-kernels ask for a row or so at a time, between all their other steps.
+kernels ask for a strip at a time, between all their other steps.
 """
 
 from solver.games.yakelin.kernel.rows import END, EXTRAS, FIRST, Rows
 from solver.native.compiled import Array, helper
-from solver.native.limbs import VECTOR
-from solver.native.simd import prefetch, prefetch_far, unsigned
+from solver.native.limbs import STRIP
+from solver.native.simd import prefetch, prefetch_strip, unsigned
 
 LINK, LAST_LINK, CELL, LAST_CELL = range(4)  # a cursor: the links and the cells that are still to fetch
 
@@ -26,7 +26,7 @@ def start_fetching(cursor: Array, first: Array, linked: Array, rows: Rows, deck:
 
 
 @helper
-def fetch_rows(cursor: Array, linked: Array, rows: Rows, count: int) -> None:
+def fetch_lines(cursor: Array, linked: Array, rows: Rows) -> None:
     if cursor[CELL] >= cursor[LAST_CELL]:
         if cursor[LINK] == cursor[LAST_LINK]:
             return
@@ -34,8 +34,7 @@ def fetch_rows(cursor: Array, linked: Array, rows: Rows, count: int) -> None:
         cursor[LINK] += 1
         cursor[CELL], cursor[LAST_CELL] = index[FIRST] * rows.width, index[END] * rows.width
         prefetch(rows.label, index[EXTRAS])
-    cell, end = cursor[CELL], min(cursor[CELL] + count * rows.width, cursor[LAST_CELL])
-    cursor[CELL] = end
-    while cell < end:
-        prefetch_far(rows.cells, cell)
-        cell += VECTOR
+    cell = cursor[CELL]
+    cursor[CELL] = cell + 2 * STRIP
+    prefetch_strip(rows.cells, cell)
+    prefetch_strip(rows.cells, cell + STRIP)

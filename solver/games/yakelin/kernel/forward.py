@@ -7,21 +7,21 @@ good play is few, and a child gathers the rows of its parents. So threads never 
 from typing import NamedTuple
 
 from solver.games.yakelin.kernel.decks import SUIT_BITS, SUIT_MASK, Layer, Shape
-from solver.games.yakelin.kernel.fetching import fetch_rows, start_fetching
+from solver.games.yakelin.kernel.fetching import fetch_lines, start_fetching
 from solver.games.yakelin.kernel.losses import NO_LOSS, Losses, loss_row
 from solver.games.yakelin.kernel.lottery import BEST, Lottery, Player, draw_up, score_slots
 from solver.games.yakelin.kernel.parents import Parents
 from solver.games.yakelin.kernel.rankings import NOT_GOOD, Rankings
 from solver.games.yakelin.kernel.rows import END, EXTRAS, FIRST, Rows, claim
 from solver.games.yakelin.kernel.slots import MISS, RANK, SUIT, Slots, is_unseen, legal_cards, list_slots
-from solver.games.yakelin.kernel.terms import STRIP, Terms, add_floats, note_floats
+from solver.games.yakelin.kernel.terms import Terms, add_terms, note
 from solver.native.compiled import Array, helper, kernel
-from solver.native.limbs import VECTOR
+from solver.native.limbs import STRIP, VECTOR
 from solver.native.simd import (
     add_row,
     clear_row,
     load,
-    load_two,
+    load_strip,
     positions_from,
     signed,
     splat,
@@ -108,9 +108,9 @@ def _arrive(flow: Flow, deck: int, notes: Notes, guesses: int) -> int:
         if terms.length[last] == 0:
             continue
         for cell in range(0, len(flow.places), STRIP):
-            fetch_rows(notes.cursor, flow.parents.deck, flow.above, 2)
-            zeros = load_two(gathered, len(gathered) - STRIP)
-            store(gathered, cell, add_floats(zeros, terms, last, flow.above.cells, cell))
+            fetch_lines(notes.cursor, flow.parents.deck, flow.above)
+            zeros = load_strip(gathered, len(gathered) - STRIP)
+            store(gathered, cell, add_terms(zeros, terms, last, flow.above.cells, cell))
         reach = notes.reach[last]
         for cell in range(len(flow.places)):
             reach[flow.places[cell]] += gathered[cell]
@@ -125,7 +125,7 @@ def _list_terms(flow: Flow, deck: int, notes: Notes) -> None:
     start_fetching(notes.cursor, parents.first, parents.deck, above, deck)
     terms.length[:] = 0
     for link in range(unsigned(parents.first[deck]), unsigned(parents.first[deck + 1])):
-        fetch_rows(notes.cursor, parents.deck, above, 2)
+        fetch_lines(notes.cursor, parents.deck, above)
         index, own_name = above.of_deck[parents.deck[link]], flow.shape.label_under[parents.order[link]]
         card, columns = signed(parents.card[link]), signed(parents.columns[link])
         card_kind, card_suit = card >> SUIT_BITS, card & SUIT_MASK
@@ -133,10 +133,10 @@ def _list_terms(flow: Flow, deck: int, notes: Notes) -> None:
             label, source = above.label[row], signed(row) * above.width
             kind, suit = signed(label) >> SUIT_BITS, signed(label) & SUIT_MASK
             start, ways = flow.starts[unsigned(suit == card_suit)], columns - (kind == card_kind)
-            note_floats(terms, slots.number[own_name[label]], source + start, ways)
+            note(terms, slots.number[own_name[label]], source + start, ways)
             if kind == card_kind and suit != card_suit:  # the card's own column
                 left = unsigned((kind ^ 1 << card_suit) << SUIT_BITS | suit)
-                note_floats(terms, slots.number[own_name[left]], source + flow.starts[RANK], 1)
+                note(terms, slots.number[own_name[left]], source + flow.starts[RANK], 1)
         terms.length[unsigned(len(slots.kind))] = 0  # the list for slots that this deck lacks
 
 
@@ -144,7 +144,7 @@ def _list_terms(flow: Flow, deck: int, notes: Notes) -> None:
 def _guess_by_lot(flow: Flow, notes: Notes, guesses: int, reached: Array) -> None:
     lottery, stride = notes.lottery, flow.stride
     for last in reached:
-        fetch_rows(notes.cursor, flow.parents.deck, flow.above, 4)
+        fetch_lines(notes.cursor, flow.parents.deck, flow.above)
         entries = draw_up(flow.player, flow.shape, notes.slots, guesses, last, lottery)
         for entry in range(entries):
             chance = lottery.share[entry] / lottery.among[entry]
@@ -159,7 +159,7 @@ def _guess_best(flow: Flow, deck: int, notes: Notes, reached: Array) -> None:
     slots, lottery, runs = notes.slots, notes.lottery, flow.rankings.runs[flow.rankings.start[deck] :]
     begin = 0
     while begin < flow.stride:
-        fetch_rows(notes.cursor, flow.parents.deck, flow.above, 4)
+        fetch_lines(notes.cursor, flow.parents.deck, flow.above)
         end, good = signed(runs[0]), signed(runs[1])
         for last in reached:
             least, entries, tied = NOT_GOOD, 0, 0

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from solver.games.yakelin.kernel.best import same_rows, solve_deck
-from solver.games.yakelin.kernel.guesses import Step, Work, fetch
+from solver.games.yakelin.kernel.best import solve_deck
+from solver.games.yakelin.kernel.counts import same_rows
 from solver.games.yakelin.kernel.lottery import Lottery, Player, draw_up, new_lottery, score_slots
+from solver.games.yakelin.kernel.step import Step, Work, fetch, zeros
 from solver.native.compiled import Array, helper, kernel
 from solver.native.limbs import VECTOR
-from solver.native.simd import as_floats, clear_row, load, splat, store, true_bits, unsigned
+from solver.native.simd import as_floats, clear_row, load, signed, splat, store, true_bits, unsigned
 
 NO_LOSS = -1
 
@@ -27,7 +28,7 @@ class Losses(NamedTuple):
 def find_losses(player: Player, unit: Array, step: Step, work: Work, start: int, stop: int) -> Losses:
     """Solve some decks, and return their losses. `unit` is each limb's worth as a chance."""
     slots, end = step.layer.first[stop] - step.layer.first[start], int(np.flatnonzero(step.live)[-1]) + 1
-    whole = Losses(np.empty(slots, np.int64), np.empty((slots, step.stride)), end)
+    whole = Losses(np.empty(slots, np.int64), np.empty((slots, step.span)), end)
     lottery = new_lottery(step.shape, len(work.value))
     rows = whole.cells[: _find_losses(player, lottery, unit, whole, step, work, start, stop)]
     cells, first_cell = np.empty(len(rows) * (end + 1)), np.full(len(rows) + 1, NO_LOSS)
@@ -98,18 +99,17 @@ def _lose(
 ) -> bool:
     """Fill in a row of losses, and tell whether it has any."""
     fetch(step, work)
-    clear_row(loss, 0, step.stride)
+    clear_row(loss, 0, step.span)
     any_loss = False
     for entry in range(max(1, entries)):
-        own, chance = len(work.q) - work.pitch, 1.0  # zeros: it may give up where a seen card could be named
+        own, chance = zeros(work), 1.0  # it may give up where a seen card could be named
         if entries:
-            own, chance = lottery.guess[entry] * work.pitch, lottery.share[entry] / lottery.among[entry]
-        if not same_rows(step, work.q, value, own):
+            own, chance = signed(lottery.guess[entry]), lottery.share[entry] / lottery.among[entry]
+        if not same_rows(step, work, value, own):
             any_loss = True
-            for lane in range(0, step.stride, VECTOR):
-                store(
-                    loss, lane, load(loss, lane) + _gap(step, work.q, value + lane, own + lane, unit) * chance
-                )
+            for lane in range(0, step.span, VECTOR):
+                gap = _gap(step, work.q, value * work.pitch + lane, own * work.pitch + lane, unit)
+                store(loss, lane, load(loss, lane) + gap * chance)
     return any_loss
 
 
@@ -118,7 +118,7 @@ def _gap(step: Step, q: Array, best: int, own: int, unit: Array) -> Any:
     """One count less another, subtracted exactly and only then rounded."""
     gap, borrow = splat(unit, 0), splat(q, 0)
     for limb in range(len(unit)):
-        digit = load(q, best + limb * step.stride) - load(q, own + limb * step.stride) - borrow
+        digit = load(q, best + limb * step.span) - load(q, own + limb * step.span) - borrow
         gap += as_floats(digit & (1 << step.bits) - 1) * unit[limb]
         borrow = digit >> 63
     return gap

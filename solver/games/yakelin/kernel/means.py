@@ -5,17 +5,16 @@ Every slot has its own row, so chances are only ever added and multiplied, which
 
 from typing import Any, NamedTuple
 
-from solver.games.yakelin.kernel.guesses import Step, Work, fetch, put_row, winning_chances
+from solver.games.yakelin.kernel.guesses import winning_chances
 from solver.games.yakelin.kernel.lottery import Lottery, Player, draw_up, score_slots
 from solver.games.yakelin.kernel.rows import END, EXTRAS, FIRST, claim
-from solver.games.yakelin.kernel.terms import STRIP
+from solver.games.yakelin.kernel.step import Step, Work, fetch, put_row, zeros
 from solver.native.compiled import Array, helper, kernel
-from solver.native.limbs import VECTOR
+from solver.native.limbs import STRIP
 from solver.native.simd import (
     clear_row,
     fused,
-    load,
-    load_two,
+    load_strip,
     multiply_add,
     nearest_whole,
     store,
@@ -38,8 +37,8 @@ def mean_values(
     for deck in range(start, stop):
         guesses = winning_chances(step, deck, work)
         for guess in range(guesses):
-            for cell in range(guess * work.pitch, guess * work.pitch + step.stride, VECTOR):
-                store(q, cell, _reduced(load(q, cell), modulus))
+            for cell in range(guess * work.pitch, guess * work.pitch + step.span, STRIP):
+                store(q, cell, _reduced(load_strip(q, cell), modulus))
         first = claim(rows, work.block, guesses)
         if first < 0:
             continue
@@ -52,9 +51,9 @@ def mean_values(
         for last in range(guesses):
             fetch(step, work)
             entries = draw_up(player, step.shape, slots, guesses, last, lottery)
-            _mean(arithmetic, lottery, entries, work, guesses * work.pitch, step.stride)
+            _mean(arithmetic, lottery, entries, work, guesses * work.pitch, step.span)
             fetch(step, work)
-            put_row(step, first + last, q, guesses * work.pitch)
+            put_row(step, first + last, work, guesses)
             rows.label[first + last] = slots.label[last]
 
 
@@ -62,7 +61,7 @@ def mean_values(
 def _mean(arithmetic: Arithmetic, lottery: Lottery, entries: int, work: Work, mean: int, width: int) -> None:
     """Make the lottery's mean Q in the row at `mean`. Entries with one denominator are divided together."""
     q, modulus, first = work.q, arithmetic.modulus, 0
-    clear_row(q, mean, work.pitch)
+    clear_row(q, mean, width)
     while first < entries:
         among, end = lottery.among[first], first + 1
         while end < entries and lottery.among[unsigned(end)] == among:
@@ -70,11 +69,11 @@ def _mean(arithmetic: Arithmetic, lottery: Lottery, entries: int, work: Work, me
         if not arithmetic.used[among]:  # a needless write would stall the other threads
             arithmetic.used[among] = True
         for cell in range(0, width, STRIP):
-            total = load_two(q, len(q) - work.pitch)  # zeros
+            total = load_strip(q, zeros(work) * work.pitch)
             for entry in range(unsigned(first), unsigned(end)):
-                guess = load_two(q, lottery.guess[entry] * work.pitch + cell)
+                guess = load_strip(q, lottery.guess[entry] * work.pitch + cell)
                 total = multiply_add(guess, lottery.share[entry], total)
-            total = load_two(q, mean + cell) + _product(total, arithmetic.inverse[among], modulus)
+            total = load_strip(q, mean + cell) + _product(total, arithmetic.inverse[among], modulus)
             store(q, mean + cell, _reduced(total, modulus))
         first = end
 

@@ -13,11 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from solver.games.yakelin.kernel.best import difference, solve_deck
-from solver.games.yakelin.kernel.guesses import Step, Work, fetch
+from solver.games.yakelin.kernel.best import solve_deck
+from solver.games.yakelin.kernel.counts import difference
+from solver.games.yakelin.kernel.step import Step, Work, fetch
 from solver.native.compiled import Array, helper, kernel
-from solver.native.limbs import VECTOR
-from solver.native.simd import load, splat, store, true_bits, unsigned, where
+from solver.native.limbs import STRIP, VECTOR
+from solver.native.simd import load_strip, store, true_bits, union, unsigned, where
 
 NOT_GOOD = 0xFFFF
 
@@ -38,7 +39,7 @@ class Ranks(NamedTuple):
 
 def rank_decks(step: Step, work: Work, start: int, stop: int) -> Rankings:
     """Solve some decks, and return their rankings."""
-    most, places = len(work.value), step.stride
+    most, places = len(work.value), step.span
     ranks = Ranks(
         values=np.zeros(most + 1, np.int64),
         slot=np.zeros(most + 1, np.int64),
@@ -79,16 +80,16 @@ def _find_good(step: Step, work: Work, guesses: int, ranks: Ranks) -> int:
         ranks.values[unsigned(values)] = value
         values += new
     for guess in range(guesses):
-        found = splat(q, 0)
-        for lane in range(0, step.stride, VECTOR):
-            own, met = load(q, guess * work.pitch + lane), splat(q, 0)
+        found = 0
+        for lane in range(0, step.span, STRIP):
+            own, live = load_strip(q, guess * work.pitch + lane), load_strip(step.live, lane)
+            met = own & 0
             for value in ranks.values[:values]:
-                met = where(own == load(q, value + lane), splat(q, 1), met)
-            met &= load(step.live, lane)
-            store(ranks.good, good * step.stride + lane, met)
-            found |= met
+                met = where(own == load_strip(q, value * work.pitch + lane), live, met)
+            store(ranks.good, good * step.span + lane, met & 1)
+            found |= union(met)
         ranks.slot[unsigned(good)] = guess
-        good += true_bits(found == 1) != 0
+        good += found != 0
     return good
 
 
@@ -96,25 +97,26 @@ def _find_good(step: Step, work: Work, guesses: int, ranks: Ranks) -> int:
 def _count_better(step: Step, work: Work, good: int, ranks: Ranks) -> None:
     for one in range(good):
         fetch(step, work)
-        for lane in range(0, step.stride, VECTOR):
-            is_good, better = load(ranks.good[one], lane) == 1, splat(work.q, 0)
-            if true_bits(is_good):
+        for lane in range(0, step.span, STRIP):
+            is_good = load_strip(ranks.good[one], lane)
+            better = is_good & 0
+            if union(is_good):
                 own = ranks.slot[one] * work.pitch + lane
                 for other in range(good):
                     beats = difference(step, work.q, own, ranks.slot[other] * work.pitch + lane) >> 63
-                    better += beats & load(ranks.good[other], lane)
-            store(ranks.beaten[one], VECTOR + lane, where(is_good, better, NOT_GOOD))
+                    better += beats & load_strip(ranks.good[other], lane)
+            store(ranks.beaten[one], VECTOR + lane, where(is_good == 1, better, NOT_GOOD))
 
 
 @helper
 def _write_runs(step: Step, work: Work, good: int, ranks: Ranks, runs: Array) -> int:
     """Returns their length."""
     beaten, run, size = ranks.beaten, 0, 0
-    for lane in range(0, step.stride, VECTOR):
-        change = splat(beaten, 0)
+    for lane in range(0, step.span, STRIP):
+        change = load_strip(step.live, lane) & 0
         for one in range(good):
-            change |= load(beaten[one], VECTOR + lane) ^ load(beaten[one], VECTOR + lane - 1)
-        starts = true_bits(change == 0) ^ (1 << VECTOR) - 1 | (lane == 0)
+            change |= load_strip(beaten[one], VECTOR + lane) ^ load_strip(beaten[one], VECTOR + lane - 1)
+        starts = true_bits(change == 0) ^ (1 << STRIP) - 1 | (lane == 0)
         while starts:
             place = lane + trailing_zeros(starts)
             starts &= starts - 1

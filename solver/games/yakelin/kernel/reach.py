@@ -13,7 +13,6 @@ from solver.base.settings import Settings
 from solver.engine.costs import Costly, Costs
 from solver.games.yakelin.kernel import losses, memory, rankings
 from solver.games.yakelin.kernel.forward import COST, COSTLY, NO_GUESS, WIN, Costliest, Flow, Notes, follow
-from solver.games.yakelin.kernel.guesses import Step, Work
 from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes, reachable, start_of
 from solver.games.yakelin.kernel.lookahead import Lookahead
 from solver.games.yakelin.kernel.losses import Losses
@@ -22,17 +21,18 @@ from solver.games.yakelin.kernel.parents import new_parents, parents_of
 from solver.games.yakelin.kernel.rankings import Rankings
 from solver.games.yakelin.kernel.rows import USUAL, Rows
 from solver.games.yakelin.kernel.slots import MISS, RANK, SUIT, new_slots
+from solver.games.yakelin.kernel.step import Step, Work
 from solver.games.yakelin.kernel.store import Store
 from solver.games.yakelin.kernel.sweep import Sweep, player_for
 from solver.games.yakelin.kernel.tally import Tally
-from solver.games.yakelin.kernel.terms import STRIP, new_terms
+from solver.games.yakelin.kernel.terms import new_terms
 from solver.games.yakelin.positions import Position
 from solver.games.yakelin.rules import Yakelin
 from solver.model.cards import Card
 from solver.model.game import title_of
 from solver.model.strategy import Strategy
 from solver.native.compiled import Array
-from solver.native.limbs import VECTOR
+from solver.native.limbs import STRIP, VECTOR
 from solver.native.simd import aligned
 from solver.native.walk import Walk
 
@@ -170,7 +170,7 @@ class Forward:
         most, stride, top = self.sweep.most_slots, flow.stride, self.top
         return Notes(
             slots=new_slots(flow.shape, most),
-            terms=new_terms(most + 1, flow.parents.most * 2 + 2 * most),
+            terms=new_terms(most + 1, flow.parents.most * 2 + 2 * most, float),
             lottery=new_lottery(flow.shape, most),
             cursor=np.zeros(4, np.int64),
             block=np.zeros(2, np.int64),

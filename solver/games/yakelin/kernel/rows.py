@@ -27,7 +27,7 @@ def claim(rows: Rows, block: Array, count: int) -> int:
     """The first of `count` rows for one deck, or -1 if the layer is full. `block` is (next row, end)."""
     if block[0] + count > block[1]:
         size = max(count, min(BLOCK, len(rows.of_deck) // BLOCK))
-        block[0] = fetch_add(rows.claimed, 0, size)
+        block[0] = fetch_add(rows.claimed, 0, size + 1)  # a row's last vector may be written past its end
         block[1] = block[0] + size
     block[0] += count
-    return int(block[0] - count) if block[1] <= len(rows.label) else -1
+    return int(block[0] - count) if block[1] < len(rows.label) else -1

@@ -16,7 +16,8 @@ class Slots(NamedTuple):
 
     kind: Array  # [slot]
     suit: Array  # [slot]
-    columns: Array  # [slot]: how many of its kind the deck has, and so how many cards it stands for
+    columns: Array  # [slot]: how many of its kind the deck has
+    cards: Array  # [slot]: the unseen cards that it stands for
     first: Array  # [kind]: its first slot
     label: Array  # [slot]
     number: Array  # [label]: the slot, or one past any slot if the deck has no such
@@ -24,9 +25,9 @@ class Slots(NamedTuple):
 
 def new_slots(shape: Shape, most: int) -> Slots:
     """Notes for decks of `most` slots or fewer."""
-    kind, suit, columns, label = (np.zeros(most, np.uint16) for _ in range(4))
+    kind, suit, columns, cards, label = (np.zeros(most, np.uint16) for _ in range(5))
     number = np.full(shape.label_under.shape[1], most, np.uint8)
-    return Slots(kind, suit, columns, np.zeros(len(shape.slots), np.uint16), label, number)
+    return Slots(kind, suit, columns, cards, np.zeros(len(shape.slots), np.uint16), label, number)
 
 
 @helper
@@ -42,6 +43,7 @@ def list_slots(shape: Shape, layer: Layer, deck: int, slots: Slots) -> int:
                 suit = shape.named[kind, offset]
                 label = np.uint32(kind << SUIT_BITS | suit)
                 slots.kind[slot], slots.suit[slot], slots.columns[slot] = kind, suit, counts[kind]
+                slots.cards[slot] = counts[kind] * (kind >> suit & 1)
                 slots.label[slot], slots.number[label] = label, slot
                 slot += unsigned(1)
     return signed(slot)
@@ -50,6 +52,13 @@ def list_slots(shape: Shape, layer: Layer, deck: int, slots: Slots) -> int:
 @helper
 def is_unseen(slots: Slots, slot: int) -> bool:
     return bool(slots.kind[slot] >> slots.suit[slot] & 1)
+
+
+@helper
+def column_of(shape: Shape, slots: Slots, slot: int) -> range:
+    """The slots of its kind."""
+    first = signed(slots.first[slots.kind[slot]])
+    return range(first, first + signed(shape.slots[slots.kind[slot]]))
 
 
 @helper

@@ -7,11 +7,12 @@ import numpy as np
 
 from solver.games.yakelin.kernel.rows import Rows
 from solver.native.compiled import Array
+from solver.native.limbs import STRIP, VECTOR
 from solver.native.simd import aligned
 
 T = TypeVar("T")
 SPARE = 1.1  # pages that are never written cost nothing
-OVERRUN = 2  # rows: a shifted strip is read past the end of its own
+OVERRUN = 1 + STRIP // VECTOR  # rows: a shifted strip is read past the end of its own
 
 
 class Store:

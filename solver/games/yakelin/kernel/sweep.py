@@ -13,15 +13,15 @@ from solver.base.settings import Settings
 from solver.games.yakelin import strategies
 from solver.games.yakelin.burnside import decks_by_layer
 from solver.games.yakelin.kernel import decks, memory
-from solver.games.yakelin.kernel.guesses import Step, Work, new_work
 from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes
 from solver.games.yakelin.kernel.lottery import BEST, RANK_FIRST, SCORED, SUIT_FIRST, Player
 from solver.games.yakelin.kernel.rows import USUAL, Rows
-from solver.games.yakelin.kernel.store import Store
+from solver.games.yakelin.kernel.step import Step, Work, new_work
+from solver.games.yakelin.kernel.store import OVERRUN, Store
 from solver.games.yakelin.rules import Yakelin
 from solver.model.strategy import Strategy
 from solver.native.compiled import Array
-from solver.native.limbs import VECTOR, from_limbs, limb_bits, limbs_for, to_limbs
+from solver.native.limbs import STRIP, VECTOR, from_limbs, limb_bits, limbs_for, to_limbs
 from solver.native.simd import aligned
 from solver.native.walk import Walk
 
@@ -132,7 +132,7 @@ class Sweep:
 
     def deals(self, slot: int, place: int) -> int:
         """The winning deals for one guess of the top deck, in one lane."""
-        return from_limbs(self.top_q[slot, place :: self.lanes[self.top].stride], self.bits)
+        return from_limbs(self.top_q[slot, place :: self._top_span], self.bits)
 
     def _layer(
         self, chunk: Callable[..., T], walk: Walk, n: int, exact: bool, below: Rows, rows: Rows
@@ -143,7 +143,8 @@ class Sweep:
             if not hasattr(own, "work"):
                 own.work = new_work(step, self.most_slots)
             if n == self.top:
-                self.top_q: Array = own.work.q.reshape(-1, own.work.pitch)[:, : below.width]
+                self.top_q: Array = own.work.q.reshape(-1, own.work.pitch)[:, : step.size]
+                self._top_span = step.span
             return chunk(n, step, own.work, start, stop)
 
         return walk.run(run, len(self.layers[n].keys), self.cost(n, exact))
@@ -151,17 +152,15 @@ class Sweep:
     def _step(self, n: int, exact: bool, below: Rows, rows: Rows) -> Step:
         lanes, limbs = self.lanes[n], below.width // self.lanes[n].stride
         won = to_limbs(math.factorial(n - 1), limbs, self.bits) if exact else [1.0]
-        hit = aligned(below.width + VECTOR, below.cells.dtype)
-        hit[: below.width] = np.repeat(won, lanes.stride)
-        live = np.zeros(lanes.stride, np.int64)
+        end = max(map(lanes.place, lanes)) + 1
+        span = _in_strips(end)
+        hit = aligned(limbs * span, below.cells.dtype)
+        hit[:] = np.repeat(won, span)
+        live = aligned(span, np.int64)
         live[[lanes.place(lane) for lane in lanes]] = (1 << self.bits) - 1
         places = np.array(self.lanes[n + 1].places_in(lanes) if n < self.top else [NOWHERE] * VECTOR)
-        source = places + lanes.stride * np.arange(rows.width // len(places))[:, None]
-        zero = below.width + VECTOR  # see `Work.pitch`
-        source = (
-            np.where((places == NOWHERE) | (source >= below.width), zero, source).astype(np.uint32).ravel()
-        )
-        layout = lanes.stride, self.shifts(n), hit, live, self.bits, source
+        moves = _moves(places, rows.width // len(places), span, limbs * span)
+        layout = self.shifts(n), hit, lanes.stride, span, limbs * span, live, self.bits, moves
         return Step(self.shape, self.layers[n], self.game.allow_repeat, below, rows, *layout)
 
     def width(self, n: int, exact: bool) -> int:
@@ -176,8 +175,26 @@ class Sweep:
     def _lost(self, exact: bool) -> Rows:
         """The bottom layer at the end of the game, where every deck has the one row of zeros."""
         width = self.width(self.bottom + 1, exact)
-        cells = np.zeros(3 * width, np.int64 if exact else np.float64)
+        cells = np.zeros((1 + OVERRUN) * width, np.int64 if exact else np.float64)
         return Rows(cells, width, self._index(self.bottom), np.zeros(1, np.uint16), np.ones(1, np.int64))
+
+
+def _in_strips(cells: int) -> int:
+    return -(-cells // STRIP) * STRIP
+
+
+def _moves(places: Array, limbs: int, span: int, size: int) -> Array:
+    """The vectors to copy so that each limb of a stored row holds these places of a row of `q`.
+
+    A vector may run past the cells that it is for, since those are written again.
+    """
+    source = places + span * np.arange(limbs)[:, None]
+    source = np.where((places == NOWHERE) | (source >= size), size, source).ravel()  # zeros follow the row
+    cells, is_zero = np.arange(len(source)), source == size
+    follows = np.where(is_zero[1:], is_zero[:-1], np.diff(source) == 1)
+    run_start = np.maximum.accumulate(np.where([False, *follows], 0, cells))
+    starts = np.flatnonzero((cells - run_start) % VECTOR == 0)
+    return np.column_stack([starts, source[starts]])
 
 
 def _read_only(array: Array) -> Array:

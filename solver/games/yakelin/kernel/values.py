@@ -8,9 +8,9 @@ import numpy as np
 
 from solver.base.number import Number
 from solver.games.yakelin.kernel.best import best_values
-from solver.games.yakelin.kernel.guesses import Step, Work
 from solver.games.yakelin.kernel.lottery import Player, new_lottery
 from solver.games.yakelin.kernel.means import Arithmetic, mean_values
+from solver.games.yakelin.kernel.step import Step, Work
 from solver.games.yakelin.kernel.store import Store
 from solver.games.yakelin.kernel.sweep import Sweep, player_for
 from solver.model.strategy import Strategy
