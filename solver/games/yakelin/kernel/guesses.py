@@ -32,6 +32,7 @@ def winning_chances(step: Step, deck: int, work: Work) -> int:
     """Fill `q` with n × Q for each slot, from rows of floats, and return their number."""
     guesses = _list_extras(step, deck, work)
     for guess in range(guesses):
+        fetch(step, work)
         for cell in range(0, step.span, STRIP):
             fetch(step, work)
             total = add_terms(load_strip(step.hit, cell), work.terms, guess, step.below.cells, cell)

@@ -41,7 +41,8 @@ def joined(parts: list[Losses]) -> Losses:
     for part in parts:
         rows.append(np.where(part.row == NO_LOSS, NO_LOSS, part.row + offset))
         offset += len(part.cells)
-    return Losses(np.concatenate(rows), np.concatenate([part.cells for part in parts]), parts[0].end)
+    row = np.concatenate(rows, dtype=np.int32 if offset < 2**31 else np.int64)
+    return Losses(row, np.concatenate([part.cells for part in parts]), parts[0].end)
 
 
 @kernel

@@ -37,6 +37,7 @@ def mean_values(
     for deck in range(start, stop):
         guesses = winning_chances(step, deck, work)
         for guess in range(guesses):
+            fetch(step, work)
             for cell in range(guess * work.pitch, guess * work.pitch + step.span, STRIP):
                 store(q, cell, _reduced(load_strip(q, cell), modulus))
         first = claim(rows, work.block, guesses)
@@ -51,9 +52,11 @@ def mean_values(
         for last in range(guesses):
             fetch(step, work)
             entries = draw_up(player, step.shape, slots, guesses, last, lottery)
+            fetch(step, work)
             _mean(arithmetic, lottery, entries, work, guesses * work.pitch, step.span)
             fetch(step, work)
             put_row(step, first + last, work, guesses)
+            fetch(step, work)
             rows.label[first + last] = slots.label[last]
 
 

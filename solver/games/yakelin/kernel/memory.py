@@ -99,7 +99,7 @@ def to_judge(lanes: Sequence[Lanes], strategy: Strategy) -> int:
     share = 0.95 if strategy.choose is strategies.random else 0.7  # of states, those whose loss is kept
     if isinstance(strategy.choose, strategies.Scored):
         share = 0.2 if game.capped else 0.35
-    losses = sum(CELL * count * (1.5 + share * len(layer)) for count, layer in zip(slots, lanes, strict=True))
+    losses = sum(CELL * count * (1 + share * len(layer)) for count, layer in zip(slots, lanes, strict=True))
     rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
     return int(_listing(lanes) + rows + losses)
 

@@ -40,7 +40,7 @@ Entry = tuple[float, float, int, int]  # a costly state: (cost, reach, slot, pla
 UNRANKED = Rankings(np.zeros(0, np.int64), np.zeros(0, np.uint16))
 NO_PARENTS = new_parents(0, 0)
 NO_ROWS = Rows(np.zeros(0), 0, np.zeros((0, 0), np.uint32), np.zeros(0, np.uint16), np.zeros(1, np.int64))
-UNJUDGED = Losses(np.zeros(0, np.int64), np.zeros(0), 0)
+UNJUDGED = Losses(np.zeros(0, np.int32), np.zeros(0), 0)
 
 
 def whole_game(game: Yakelin, strategy: Strategy, settings: Settings) -> Sweep:
@@ -125,6 +125,9 @@ class Forward:
         walk, player = sweep.walk("Following the play", exact=False), player_for(sweep.game, self.strategy)
         game, lanes = sweep.game, sweep.lanes[sweep.top]
         first_place = lanes.place(lanes.lane(*start_of(game)))
+        for n in sweep.solved:
+            rows = memory.guesses_made(len(sweep.layers[n].child), self.strategy)
+            self.store.reserve(n, rows, sweep.lanes[n].forward_width)
         above = None
         for n in reversed(sweep.solved):
             lanes, layer = sweep.lanes[n], sweep.layers[n]
@@ -147,7 +150,6 @@ class Forward:
                 first_place=first_place,
             )
             index = np.zeros((len(layer.keys), USUAL), np.uint32)
-            self.store.reserve(n, memory.guesses_made(len(layer.child), self.strategy), lanes.forward_width)
             write = partial(self._layer, walk, flow, min(top_costs, default=math.inf))
             above, chunks = self.store.fill(n, index, lanes.forward_width, np.float64, write)
             found = [each for _, costliest in chunks for each in costliest]

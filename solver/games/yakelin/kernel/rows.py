@@ -11,7 +11,7 @@ from solver.native.compiled import Array, helper
 from solver.native.simd import fetch_add
 
 FIRST, EXTRAS, END, USUAL = range(4)  # a deck's rows run from FIRST to END, with the extras last
-BLOCK = 256  # rows that a thread claims at once
+BLOCK = 128  # a thread claims at once a row for every so many of the layer's decks
 
 
 class Rows(NamedTuple):
@@ -26,7 +26,7 @@ class Rows(NamedTuple):
 def claim(rows: Rows, block: Array, count: int) -> int:
     """The first of `count` rows for one deck, or -1 if the layer is full. `block` is (next row, end)."""
     if block[0] + count > block[1]:
-        size = max(count, min(BLOCK, len(rows.of_deck) // BLOCK))
+        size = max(count, len(rows.of_deck) // BLOCK)
         block[0] = fetch_add(rows.claimed, 0, size + 1)  # a row's last vector may be written past its end
         block[1] = block[0] + size
     block[0] += count

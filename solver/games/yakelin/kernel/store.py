@@ -11,7 +11,7 @@ from solver.native.limbs import STRIP, VECTOR
 from solver.native.simd import aligned
 
 T = TypeVar("T")
-SPARE = 1.1  # pages that are never written cost nothing
+SPARE = 1.25  # pages that are never written cost nothing, and too few cost a second run
 OVERRUN = 1 + STRIP // VECTOR  # rows: a shifted strip is read past the end of its own
 
 
@@ -21,9 +21,10 @@ class Store:
 
     def reserve(self, n: int, rows: float, width: int) -> None:
         """Make room for about this many rows of layer n. Those of layers n ± 2 may be lost."""
-        if (rows + OVERRUN) * width > len(self.buffers[n % 2]):
+        cells = int(rows * SPARE + OVERRUN + 1) * width
+        if cells > len(self.buffers[n % 2]):
             self.buffers[n % 2] = aligned(0, np.int64)  # first free the old one
-            self.buffers[n % 2] = aligned(int(rows * SPARE + OVERRUN + 1) * width, np.int64)
+            self.buffers[n % 2] = aligned(cells, np.int64)
 
     def fill(
         self, n: int, index: Array, width: int, kind: type, write: Callable[[Rows], T]
