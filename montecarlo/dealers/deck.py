@@ -24,9 +24,9 @@ from solver.engine.deck.table import CHOICE, FAULT, GAIN, Node
 from solver.engine.deck.twin import optimal_chain
 from solver.engine.general import GeneralEngine
 from solver.engine.route import route_for
-from solver.engine.unshared import unshared
 from solver.model.game import Game, name_of, title_of
 from solver.model.steps import End
+from solver.native.unshared import unshared
 
 if TYPE_CHECKING:
     from solver.engine.deck.sweep import Sweep

@@ -3,12 +3,12 @@
 import numpy as np
 
 from montecarlo.dealers.hilo import COUNTING, RANDOM, THRESHOLD, Player, Rules, Shoe
-from solver.engine.unshared import unshared
 from solver.games.hilo import strategies
 from solver.games.hilo.kernel.codes import CHOOSE, HIGH, LOW
 from solver.games.hilo.rules import HigherLower
 from solver.model.strategy import Chooser
 from solver.native.compiled import Array
+from solver.native.unshared import unshared
 
 
 def rules_for(game: HigherLower) -> Rules:

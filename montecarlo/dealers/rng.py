@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from solver.engine.unshared import unshared
 from solver.native.compiled import helper
+from solver.native.unshared import unshared
 
 Stream = NDArray[np.uint64]
 

@@ -24,9 +24,9 @@ from montecarlo.dealers.yakelin_players import (
     suit_of,
     top_card,
 )
-from solver.engine.unshared import unshared
 from solver.native.compiled import Array, kernel
 from solver.native.simd import unsigned
+from solver.native.unshared import unshared
 
 WIN, EMPTY_TABLE, NO_LEGAL_GUESS = range(3)
 Player = Counts | Masks | Optimal | None  # None is `random`, which remembers nothing

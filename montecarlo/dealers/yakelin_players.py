@@ -10,7 +10,6 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 from montecarlo.dealers.rng import Stream, below
-from solver.engine.unshared import unshared
 from solver.games.yakelin.kernel.decks import SUIT_BITS, SUIT_MASK
 from solver.games.yakelin.kernel.policy_arrays import Guesses, good_guesses
 from solver.native.compiled import Array, helper
@@ -27,6 +26,7 @@ from solver.native.simd import (
     unsigned,
     where,
 )
+from solver.native.unshared import unshared
 
 SUIT_FIRST, RANK_FIRST, SCORED = range(3)
 RANK_BITS = 32

@@ -13,6 +13,7 @@ from solver.games.bus import Bus
 from solver.games.guess import Guess
 from solver.games.hilo.route import HigherLowerRoute
 from solver.games.hilo.rules import HigherLower
+from solver.games.yakelin.route import YakelinRoute
 from solver.games.yakelin.rules import Yakelin
 from solver.model.built_in import BuiltIn
 from solver.model.game import Game
@@ -27,21 +28,16 @@ def add(game: type[BuiltIn], route: Callable[[], BuiltInRoute[Any]] = BuiltInRou
     ROUTES[game] = route
 
 
-def _yakelin_route() -> BuiltInRoute[Yakelin]:
-    from solver.games.yakelin.route import YakelinRoute
-
-    return YakelinRoute()
-
-
 add(HigherLower, HigherLowerRoute)
-add(Yakelin, _yakelin_route)
+add(Yakelin, YakelinRoute)
 add(Bus)
 add(Guess)
 
 
 def _card(game: Game) -> Strategy:
-    import_module("solver.questions.card")  # it registers the real strategy in place of this one
-    return SOLVED_STRATEGIES["card"](game)
+    from solver.questions.card import card_strategy
+
+    return card_strategy(game)
 
 
 SOLVED_STRATEGIES["card"] = _card

@@ -13,7 +13,7 @@ from solver.model.positions import situation_of
 from solver.model.result import Displayed, Table
 from solver.model.situations import describe_situation
 from solver.model.steps import State
-from solver.model.strategy import SOLVED_STRATEGIES, Prepared, Strategy
+from solver.model.strategy import Prepared, Strategy
 from solver.questions.grids import grids
 
 MOST_LINES = 150  # of grids in a terminal
@@ -93,13 +93,10 @@ def written(rules: Game, found: Found) -> StrategyCard:
     return StrategyCard(*worths, found.value == found.optimum, tuple(dict.fromkeys(entries)))
 
 
-def _as_strategy(game: Game) -> Strategy:
+def card_strategy(game: Game) -> Strategy:
     on_deck = route_for(game).on_deck(game)
     if on_deck is None:
         raise StrategyError(
             f"--strategy card is for games that deal from a deck, and {title_of(game)} does not"
         )
     return Strategy("card", CardPlayer(on_deck), named=True)
-
-
-SOLVED_STRATEGIES["card"] = _as_strategy

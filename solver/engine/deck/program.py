@@ -24,7 +24,7 @@ from solver.engine.deck.table import (
     with_no_cards,
 )
 from solver.engine.deck.twin import Reduced
-from solver.engine.unshared import unshared
+from solver.native.unshared import unshared
 
 MOST_LOCALS = 1_000_000  # in all the lists, which grow as the square of a long run with no card
 MOST_WEIGHT = 2**31  # in one draw or deck: a limb needs room to be multiplied by it

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import Settings
 from solver.engine.costs import Costs
 from solver.engine.face import Engine
-from solver.engine.general import GeneralEngine
 from solver.engine.route import BuiltInRoute, Solved
 from solver.games.yakelin import strategies
 from solver.games.yakelin.kernel import memory
@@ -18,6 +18,9 @@ from solver.model.derivation import Derivation
 from solver.model.game import title_of
 from solver.model.result import Result
 from solver.model.strategy import Strategy, unreduced
+
+if TYPE_CHECKING:
+    from solver.engine.general import GeneralEngine
 
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
@@ -74,7 +77,9 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
         memory.refuse_huge(game, settings)
         return memory.states(reachable(game, [start_of(game)]))
 
-    def engine(self, game: Yakelin, strategy: Strategy, settings: Settings) -> GeneralEngine:
+    def engine(self, game: Yakelin, strategy: Strategy, settings: Settings) -> "GeneralEngine":
+        from solver.engine.general import GeneralEngine
+
         if not strategy.optimal:
             _refuse_slow(game, strategy, settings)
         if game.cards <= TINY or not strategy.optimal:
@@ -96,6 +101,7 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
     def costs(self, best: Engine, game: Yakelin, strategy: Strategy, top: int) -> Costs:
         if game.cards <= TINY or not _has_kernel(strategy):
             return super().costs(best, game, strategy, top)
+        from solver.engine.general import GeneralEngine
         from solver.games.yakelin.kernel import reach
         from solver.games.yakelin.kernel.lookahead import Lookahead
 
