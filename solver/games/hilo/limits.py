@@ -1,13 +1,16 @@
 """Refusing at once what is too large, by bounds that are cheap to work out."""
 
 import math
+from bisect import bisect_right
 from dataclasses import replace
+from itertools import accumulate
 
 from solver.base.errors import TooLargeError
 from solver.base.settings import Settings
 from solver.games.hilo.kernel.lanes import Lanes
 from solver.games.hilo.kernel.plan import INSTEAD, Plan, Play, opening
 from solver.games.hilo.rules import HigherLower
+from solver.games.multisets import multisets
 from solver.model.game import title_of
 
 MOST_TURNED = 5000  # by a game that is swept
@@ -60,12 +63,33 @@ def refuse_huge_listing(game: HigherLower, settings: Settings) -> None:
     settings.require(int(states * depth * math.log2(denominator) / 8), title_of(game), INSTEAD)
 
 
-def orderless_decks(game: HigherLower) -> int:
-    """Some of the decks that `random` meets: those short of at most `gone` cards in each of `ranks` ranks."""
-    shapes = [
-        (ranks, min(game.suits, game.last_call // ranks)) for ranks in range(4, min(game.ranks, 64) + 1)
-    ]
-    return max((math.comb(ranks + gone, ranks) for ranks, gone in shapes), default=0)
+def least_random_states(game: HigherLower) -> int:
+    """Those that `random` meets without a tie, or with ties that are only pushed."""
+    before = [0, *accumulate(_orderless_states(game))]
+    states, offers = 0, sorted(game.swap_before)
+    for calls in range(1, min(game.last_call, len(before) - 2)):
+        most_turned = calls + 1 + bisect_right(offers, calls + 1)
+        if game.ties == "push" and calls + 1 >= game.ranks:  # enough calls to meet every rank
+            most_turned = game.cards
+        scores = calls + 1 if game.goal == "score" else min(calls + 1, game.lives)
+        states += scores * (before[min(most_turned + 1, len(before) - 1)] - before[calls + 1])
+    return states * (game.jokers + 1)  # any number may be set aside before the first card
+
+
+def _orderless_states(game: HigherLower) -> list[int]:
+    """By cards turned. Each deck and card showing has a decision, and a draw for each of the two calls."""
+    length = min(game.ranks * game.suits, game.most_turned or 0, MOST_TURNED)
+    most = min(game.suits, length // 3, max(MOST_TURNED // game.ranks, 50))  # so that it is quick
+    others = [3 * decks for decks in multisets(game.ranks - 1, most, length)]
+    # The two draws may be mirror images, but only if the other ranks that are left pair off.
+    pairs, odd = divmod(game.ranks - 1, 2)
+    if not odd or most == game.suits:  # the odd one must be spent
+        paired = multisets(pairs, most, length)
+        for gone, decks in zip(range(odd * game.suits, length, 2), paired, strict=False):
+            others[gone] -= decks
+    before = [0, *accumulate(others)]
+    # From 2 × `most` cards on, they can always come in an order with no tie.
+    return [before[n] - before[n - most] if n >= 2 * most else 0 for n in range(length)]
 
 
 def refuse_states(game: HigherLower, settings: Settings, states: int) -> None:
@@ -87,5 +111,5 @@ def positions(game: HigherLower, settings: Settings) -> int:
     rounds = min(game.last_call, game.ranks * game.suits - 1)
     plain = replace(game, jokers=0, prizes=(), rounds=rounds)
     refuse_huge_sweep(game, settings)
-    plan = Plan(Lanes(plain), opening(plain), Play.of_style(plain))
+    plan = Plan(Lanes(plain), opening(plain), Play.of_style(plain), settings)
     return sum(map(plan.states, plan.lanes))

@@ -141,7 +141,7 @@ def _checked_kernel(game: HigherLower, strategy: Strategy, settings: Settings) -
         return None
     limits.refuse_huge_listing(game, settings)
     if game.replace == "none" and strategy.choose is strategies.random:
-        limits.refuse_states(game, settings, 2 * limits.orderless_decks(game))
+        limits.refuse_states(game, settings, limits.least_random_states(game))
     if game.jokers and strategy.choose is strategies.counting:
         limits.refuse_states(game, settings, limits.positions(game, settings))
     return None

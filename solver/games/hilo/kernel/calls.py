@@ -80,7 +80,7 @@ class Calls:
 
     def checked_plan(self, starts: Iterable[Start], kept: int = 0) -> Plan:
         """A backward sweep that keeps `kept` bytes of every state, if it fits."""
-        plan = Plan(Lanes(self.game), starts, self.play)
+        plan = Plan(Lanes(self.game), starts, self.play, self.settings)
         self.settings.require(plan.bytes(kept), title_of(self.game), INSTEAD)
         return plan
 
@@ -94,4 +94,5 @@ class Calls:
         from solver.games.hilo.kernel.reach import Reach
 
         play = self.play._replace(tosses=False)  # only optimal play is swept backward
-        return Reach(Plan(rules, opening(self.game), play, one_scale=with_costs), self.settings, with_costs)
+        plan = Plan(rules, opening(self.game), play, self.settings, one_scale=with_costs)
+        return Reach(plan, self.settings, with_costs)

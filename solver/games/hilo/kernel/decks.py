@@ -4,7 +4,6 @@ Of a word and its mirror image, only the lesser has a row. Indices in the inner 
 spares numba its test for a negative one.
 """
 
-from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -43,9 +42,12 @@ class Deck(NamedTuple):
 
 
 def automaton_of(words: Words) -> Automaton:
-    before = [[0, *accumulate(words.count[node] for node in nodes)] for nodes in words.following]
-    before[END][-1] = 1
-    return Automaton(np.array(words.following, np.uint32), np.array(before), words.suits)
+    following, count = np.array(words.following, np.uint32), np.array(words.count, np.int64)
+    before = np.zeros((len(following), words.marker + 2), np.int64)
+    for nodes, sums in zip(following, before, strict=True):
+        sums[1:] = count[nodes].cumsum()
+    before[END, -1] = 1
+    return Automaton(following, before, words.suits)
 
 
 def new_deck(layer: Layer) -> Deck:

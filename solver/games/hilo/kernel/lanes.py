@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from solver.base.settings import Settings
 from solver.games.hilo.kernel.codes import OUTCOMES, RIGHT, SWAP, TIE
 from solver.games.hilo.rules import HigherLower
 from solver.games.prizes import prize_for
 
+MANY = 20  # lanes in a layer: with fewer, a plan is made at once
 PLENTY = -1  # in place of the calls made, once the deck must run out first and no swap is to come
 
 
@@ -65,7 +67,9 @@ class Lanes:
         following = Lane(calls, lives, counts and calls + 1 in game.swap_before, score)
         return Lead(self.merged(unseen - 1, following), gain, right, calls)
 
-    def reachable(self, starts: Iterable[tuple[int, Lane]], least: int) -> dict[int, list[Lane]]:
+    def reachable(
+        self, starts: Iterable[tuple[int, Lane]], least: int, settings: Settings
+    ) -> dict[int, list[Lane]]:
         """By unseen cards, from the most down to `least`: the lanes that follow from some (unseen, lane)."""
         given, layers = set(starts), dict[int, list[Lane]]()
         unseen, lowest, lanes = max(given)[0], min(given)[0], set[Lane]()
@@ -74,4 +78,10 @@ class Lanes:
             layers[unseen] = sorted(lanes | {lane._replace(offer=False) for lane in lanes})
             leads = (self.lead(unseen, lane, outcome) for lane in layers[unseen] for outcome in OUTCOMES)
             lanes, unseen = {each.lane for each in leads if each.lane}, unseen - 1
+            report_planning(settings, layers[unseen + 1], len(layers))
         return layers
+
+
+def report_planning(settings: Settings, lanes: list[Lane], layers_done: int) -> None:
+    if len(lanes) >= MANY:
+        settings.report("Planning layers", layers_done)

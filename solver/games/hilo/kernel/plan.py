@@ -7,8 +7,9 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from solver.base.settings import Settings
 from solver.games.hilo.kernel.codes import BEST, COUNTING, OUTCOMES
-from solver.games.hilo.kernel.lanes import Lane, Lanes
+from solver.games.hilo.kernel.lanes import Lane, Lanes, report_planning
 from solver.games.hilo.kernel.words import Words
 from solver.games.hilo.position import Position
 from solver.games.hilo.rules import HigherLower
@@ -63,15 +64,18 @@ def opening(game: HigherLower) -> list[Start]:
 class Plan:
     """Layers are known by `n`, their unseen cards, and run from `bottom` up to `top`."""
 
-    def __init__(self, rules: Lanes, starts: Iterable[Start], play: Play, one_scale: bool = False) -> None:
+    def __init__(
+        self, rules: Lanes, starts: Iterable[Start], play: Play, settings: Settings, one_scale: bool = False
+    ) -> None:
         """With `one_scale`, a certainty counts as the same number of deals all through a layer."""
         game, starts = rules.game, list(starts)
-        self.game, self.rules, self.play = game, rules, play
+        self.game, self.rules, self.play, self.settings = game, rules, play, settings
         self.touched = game.ranks
         if game.ties == "push" and game.suits > 1:  # ties run deep, but bring in no new rank
             self.touched = min(game.ranks, max(_most_touched(game, start) for start in starts))
         self._starts = [(start.unseen, start.lane) for start in starts]
-        self.lanes = rules.reachable(self._starts, least=max(1, game.cards - self.touched * game.suits))
+        least = max(1, game.cards - self.touched * game.suits)
+        self.lanes = rules.reachable(self._starts, least, settings)
         self.top, self.bottom = max(self.lanes), min(self.lanes)
         sizes = range(self.bottom, self.top + 2)
         self.words = Words([band.ranks for band in play.bands], game.suits, sizes, self.touched)
@@ -84,8 +88,11 @@ class Plan:
             self.deals[n] = self.deals[n - 1] * n * (2 if play.tosses else 1)
 
     def _pays_early(self) -> bool:
-        early = ((n, lane) for n, lanes in self.lanes.items() if n > 1 for lane in lanes)
-        return any(self.rules.lead(n, lane, outcome).pays for n, lane in early for outcome in OUTCOMES)
+        for n, lanes in self.lanes.items():
+            if n > 1 and any(self.rules.lead(n, lane, each).pays for lane in lanes for each in OUTCOMES):
+                return True
+            report_planning(self.settings, lanes, self.top - n)
+        return False
 
     def certainty(self, unseen: Iterable[int]) -> int:
         """What a payoff of 1 counts as, with these counts of each rank unseen."""
@@ -96,17 +103,25 @@ class Plan:
     @cached_property
     def unmerged_lanes(self) -> dict[int, list[Lane]]:
         """Each with its calls made. After swaps or pushes, the cards gone do not tell them."""
-        return replace(self.rules, tell_rounds=True).reachable(self._starts, self.bottom)
+        return replace(self.rules, tell_rounds=True).reachable(self._starts, self.bottom, self.settings)
 
     def lane_number(self, unseen: int, lane: Lane) -> int:
         return self.lanes[unseen].index(self.rules.merged(unseen, lane))
 
     def limbs(self, n: int) -> int:
-        game = self.game
-        each, over = divmod(n, game.ranks)
-        evenest = [each + 1] * over + [each] * (game.ranks - over)  # the deck with the most orders
+        return self._limbs[n]
+
+    @cached_property
+    def _limbs(self) -> dict[int, int]:
+        """For the evenest deck, which has the most orders. Each count follows from the last."""
+        game, limbs = self.game, {}
         top_payoff = game.last_call if game.keeps_score else math.ceil(max(game.prizes, default=1))
-        return limbs_for(self.certainty(evenest) * top_payoff, self.bits)
+        most = self.deals[self.bottom - 1] * top_payoff
+        for n in range(self.bottom, self.top + 1):
+            alike = -(-n // game.ranks) if self.by_rank else 1  # in the rank that gains a card
+            most = most * n * (2 if self.play.tosses else 1) // alike
+            limbs[n] = limbs_for(most, self.bits)
+        return limbs
 
     def row_cells(self, cards: int) -> int:
         return min(cards, self.game.ranks) + len(self.play.bands) - 1
@@ -127,7 +142,8 @@ class Plan:
         held = kept * sum(map(self.states, self.lanes))
         held += sum(tables.values()) if kept or forward else _most_of_neighbours(tables)
         reach = _most_of_neighbours({n: self.states(n) * size for n, size in (forward or {}).items()})
-        return held + max(8 * self.most_limbs(), reach)
+        automaton = 16 * len(self.words.count) * self.words.marker  # large only with many suits
+        return automaton + held + max(8 * self.most_limbs(), reach)
 
 
 def _most_of_neighbours(sizes: Mapping[int, int]) -> int:
