@@ -44,6 +44,11 @@ class DeckDealer(Dealer[Game]):
     def takes(cls, game: Game) -> bool:
         return route_for(game).on_deck(game) is not None
 
+    def refuse_unplayable(self) -> None:
+        super().refuse_unplayable()
+        if self.strategy.optimal and not self.policy:
+            route_for(self.game).refuse_from_start(self.game, self.strategy, self.settings)
+
     @cached_property
     def _engine(self) -> DeckEngine | None:
         """It has asked the rules, but need not have solved them."""

@@ -81,8 +81,13 @@ class Route(Generic[G]):
         """Games of one family may share a pass."""
         return id(game)
 
+    def refuse_from_start(self, game: G, strategy: Strategy, settings: Settings) -> None:
+        """Refuse a whole game before an engine is made. Advice late in it may still be within reach."""
+
     def plan(self, games: Sequence[G], strategy: Strategy, settings: Settings) -> list[list[int]]:
         """Split a family into passes that fit in memory, or refuse."""
+        for game in games:
+            self.refuse_from_start(game, strategy, settings)
         return [[i] for i in range(len(games))]
 
     def solve(self, games: Sequence[G], strategy: Strategy, exact: bool, settings: Settings) -> Solved:

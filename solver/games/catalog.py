@@ -11,6 +11,7 @@ from solver.base.charts import Panel
 from solver.engine.route import ROUTES, BuiltInRoute
 from solver.games.bus import Bus
 from solver.games.guess import Guess
+from solver.games.guess_route import GuessRoute
 from solver.games.hilo.route import HigherLowerRoute
 from solver.games.hilo.rules import HigherLower
 from solver.games.yakelin.route import YakelinRoute
@@ -31,7 +32,7 @@ def add(game: type[BuiltIn], route: Callable[[], BuiltInRoute[Any]] = BuiltInRou
 add(HigherLower, HigherLowerRoute)
 add(Yakelin, YakelinRoute)
 add(Bus)
-add(Guess)
+add(Guess, GuessRoute)
 
 
 def _card(game: Game) -> Strategy:

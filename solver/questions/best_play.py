@@ -52,6 +52,7 @@ def best_play_of(subject: Solvable, *, top: int, **options: Unpack[Options]) -> 
     game = policy.game
 
     def work_out() -> Result:
+        route_for(game).refuse_from_start(game, OPTIMAL, policy.settings)
         with policy.lock:
             return route_for(game).best_play(policy.engine, game, top) or summary(policy.engine, top)
 

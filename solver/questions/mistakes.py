@@ -12,7 +12,7 @@ from solver.engine.route import route_for
 from solver.model.positions import describe, step_of
 from solver.model.result import Result, Table, either, exactness, percent, to_json
 from solver.model.steps import Decision, State
-from solver.model.strategy import Strategy, StrategyLike, strategy_for
+from solver.model.strategy import OPTIMAL, Strategy, StrategyLike, strategy_for
 from solver.questions.answers import Question
 from solver.questions.policy import Policy
 from solver.questions.solve import Solvable, policy_for
@@ -93,6 +93,7 @@ def judge(policy: Policy, strategy: Strategy, top: int) -> Mistakes:
     game, zero = policy.game, Number.exact(0)
     if strategy.optimal:
         return Mistakes(game, strategy.name, zero, (), zero, {}, None, zero)
+    route_for(game).refuse_from_start(game, OPTIMAL, policy.settings)
     costs = route_for(game).costs(policy.engine, game, strategy, top)
     costliest = sorted(costs.costliest, key=lambda each: each.cost, reverse=True)[:top]
     steps = [step for each in costliest if isinstance(step := step_of(game, each.position), Decision)]

@@ -67,6 +67,7 @@ def stats_of(subject: Solvable, strategy: StrategyLike, **options: Unpack[Option
         policy = chosen.choose
 
     def work_out() -> Result:
+        route.refuse_from_start(game, chosen, policy.settings)
         with policy.lock:
             return route.stats(game, chosen, settings) or endings(engine_playing(game, chosen, settings))
 
