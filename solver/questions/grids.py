@@ -12,6 +12,7 @@ from itertools import groupby
 from solver.model.result import Table
 
 FIGURE = re.compile(r"(?<![\w/.])(-?[0-9]+(?:/[0-9]+)?|[AJQK]|(?:[0-9]+|[AJQK])[CDHS])(?![\w/])")
+WORD = re.compile(r"\b[A-Za-z]+")  # not the letters that follow a figure, as in 10H or 5k
 ORDER = {"A": 1, "J": 11, "Q": 12, "K": 13}
 MOST_COLUMNS = 13
 WIDE = 72  # characters of moves in a row, past which they are cut to their first letters
@@ -84,9 +85,17 @@ def _by(cells: Cells, places: Sequence[int]) -> dict[tuple[str, ...], set[str]]:
 def _initials(moves: Sequence[str]) -> dict[str, str]:
     """The fewest first letters that tell the moves apart, or nothing if that is all of them."""
     for length in range(1, max(map(len, moves))):
-        if len({move[:length].capitalize() for move in moves}) == len(moves):
-            return {move: move[:length].capitalize() for move in moves}
+        short = {move: _cut(move, length) for move in moves}
+        if len(set(short.values())) == len(moves):
+            return short
     return {}
+
+
+def _cut(move: str, length: int) -> str:
+    """A move with a number in it loses only the ends of its words, so that the number stays whole."""
+    if not any(map(str.isnumeric, move)):
+        return move[:length].capitalize()
+    return WORD.sub(lambda word: word[0][:length].capitalize(), move)
 
 
 def _in_order(figures: Iterable[str]) -> list[str]:

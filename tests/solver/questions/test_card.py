@@ -90,3 +90,17 @@ def test_a_card_avoids_a_tied_move_that_goes_round_for_ever():
             return Decision({"again": Shuffle(Deal(lambda card: 0)), "go": End(1)})
 
     assert [entry.move for entry in best_play(Waiting()).card.moves] == ["go"]
+
+
+@pytest.mark.parametrize(
+    ("moves", "cells"),
+    [
+        (("bet-100", "bet-150"), ("B-100", "B-150")),
+        (("raise 10 to 2.50", "stand"), ("R 10 T 2.50", "S")),
+        (("name 10H", "1500k"), ("N 10H", "1500k")),
+        (("stand", "split"), ("St", "Sp")),
+    ],
+)
+def test_moves_are_cut_short_but_their_numbers_never_are(moves, cells):
+    (grid,) = grids((f"{a} against {b}", moves[(a + b) % 2]) for a, b in product(range(13), repeat=2))
+    assert grid.rows[0][1:3] == cells
