@@ -1,6 +1,7 @@
 """A game's strategy card: what to do in each situation without counting cards, and what that is worth."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from solver.base.errors import GameError, StrategyError, TooLargeError
 from solver.base.number import Number
@@ -10,7 +11,7 @@ from solver.engine.face import Engine
 from solver.engine.route import OnDeck, route_for
 from solver.model.game import Game, title_of
 from solver.model.positions import situation_of
-from solver.model.result import Displayed, Table
+from solver.model.result import Displayed, Table, to_json
 from solver.model.situations import describe_situation
 from solver.model.steps import State
 from solver.model.strategy import Prepared, Strategy
@@ -36,6 +37,9 @@ class StrategyCard(Displayed):
 
     def grids(self) -> list[Table]:
         return grids((entry.situation, entry.move) for entry in self.moves)
+
+    def to_rows(self) -> list[dict[str, Any]]:
+        return [to_json(entry) for entry in self.moves]
 
     def verdict(self) -> str:
         if self.is_best:

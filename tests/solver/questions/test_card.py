@@ -104,3 +104,10 @@ def test_a_card_avoids_a_tied_move_that_goes_round_for_ever():
 def test_moves_are_cut_short_but_their_numbers_never_are(moves, cells):
     (grid,) = grids((f"{a} against {b}", moves[(a + b) % 2]) for a, b in product(range(13), repeat=2))
     assert grid.rows[0][1:3] == cells
+
+
+def test_the_frame_of_a_card_has_a_row_for_each_entry():
+    card = best_play(Bus(ranks=3)).card
+    frame = card.to_frame()
+    assert list(frame.columns) == ["situation", "move"]
+    assert frame.values.tolist() == [[entry.situation, entry.move] for entry in card.moves]
