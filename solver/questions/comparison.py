@@ -13,7 +13,7 @@ from solver.base.number import Number
 from solver.engine.route import route_for
 from solver.model.game import Game, minimises, option_text, rules_of, title_of, value_text
 from solver.model.result import Displayed, Table, percent, to_json
-from solver.questions.solve import Solution
+from solver.questions.solve import Solution, shows_a_chance
 
 Amount = Fraction | float | str
 
@@ -168,7 +168,7 @@ class Comparison(Displayed):
     @cached_property
     def _are_chances(self) -> bool:
         """In a game with payoffs, one strategy may happen to get only 0 or 1."""
-        return all(solution.is_chance for solution in self.solutions)
+        return all(each.is_chance for each in self.solutions) and any(map(shows_a_chance, self.solutions))
 
     def _row(self, solution: Solution, varying: Sequence[str]) -> dict[str, str]:
         rules, value = rules_of(solution.game), solution.value

@@ -53,17 +53,24 @@ class Solution(Result):
 
     def tables(self) -> list[Table]:
         value = self.value
-        what = "Chance to win" if self.is_chance else "Expected payoff"
+        has_odds = shows_a_chance(self)
+        what = "Chance to win" if has_odds else "Expected payoff"
         if value.fraction is None:
             rows = [(what, value.digits(12)), ("Accuracy", value.brief())]
         else:
             rows = [(what, value.digits(15)), ("Exactly", value.brief(160))]
-        if self.is_chance:
+        if has_odds:
             rows.append(("Odds", value.odds()))
         rows.append(("Solved", f"{self.states:,} states in {self.seconds:.2f} s by the {self.method}"))
         if self.found:
             rows.append(("Found", self.found))
         return [Table(self.title(), (), rows, ["This answer came from the cache."] if self.cached else [])]
+
+
+def shows_a_chance(solution: Solution) -> bool:
+    """A strategy that always gets 0 meets no other payoff, so it says nothing of what its game pays."""
+    declared = route_for(solution.game).payoff_range(solution.game)
+    return solution.is_chance and bool(solution.value or declared or solution.strategy == "optimal")
 
 
 Solvable = Game | Policy | Solution  # a game, or something that has solved it

@@ -157,3 +157,10 @@ def test_a_strategy_that_gets_nothing_has_no_odds_among_payoffs():
 
     (table,) = Comparison(solve_all([Sure()], [lambda *_: "leave", "optimal"])).tables()
     assert list(table.columns) == ["Strategy", "Value", "Gap", "Exactly"]
+    nothing = solve(Sure(), lambda *_: "leave")
+    assert nothing.tables()[0].rows[0] == ("Expected payoff", "0")
+    assert "never" not in f"{nothing} {Comparison([nothing, nothing])}"
+
+
+def test_a_game_that_cannot_be_won_has_odds_of_never():
+    assert ("Odds", "never") in solve(Toss(0, 0)).tables()[0].rows
