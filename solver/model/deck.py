@@ -41,8 +41,8 @@ def deck_of(game: Game) -> Deck:
             raise GameError(f"{name_of(game)}: for the least payoff, write minimise = True, with an s")
         given = getattr(game, "deck", None)
         if not isinstance(given, Mapping):
-            found = "none" if given is None else f"a {type(given).__name__}"
-            raise _bad(game, f"must map cards to their copies, as pack() does, and it has {found}")
+            found = "it has none" if given is None else f"its type is {type(given).__name__}"
+            raise _bad(game, f"must map cards to their copies, as pack() does, and {found}")
         named: dict[str, Hashable] = {}
         for card, copies in given.items():
             if not isinstance(copies, Integral) or not 0 <= int(copies) <= MOST_COPIES:

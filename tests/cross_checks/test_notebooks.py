@@ -104,7 +104,7 @@ def test_the_solver_alone_gives_figures_and_imports_them_late():
         assert result.figure().axes[0].get_title() == "Chance to win"
         assert "nextcard" not in sys.modules"""
     subprocess.run([sys.executable, "-c", program], check=True)
-    with pytest.raises(NextcardError, match="has no figure"):
+    with pytest.raises(NextcardError, match="this Solution has no figure"):
         solve(HILO).figure()
 
 

@@ -78,7 +78,7 @@ def _records(rows: Any) -> Iterator[Mapping[Any, Any]]:
     if hasattr(rows, "iter_rows"):  # polars
         rows = rows.iter_rows(named=True)
     if isinstance(rows, Mapping | bytes) or not isinstance(rows, Iterable):
-        raise RulesError(f"results must be a file name, records or a data frame, not a {type(rows).__name__}")
+        raise RulesError(f"results must be a file name, records or a data frame, not {type(rows).__name__}")
     for row in rows:
         if isinstance(row, Mapping):
             yield row
