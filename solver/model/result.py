@@ -1,6 +1,7 @@
 """What every result shares: JSON, a data frame, a figure, and tables for a terminal or a notebook."""
 
 import html
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from fractions import Fraction
@@ -170,6 +171,8 @@ def tie_note(strategy: str) -> list[str]:
 
 
 def percent(value: Number | float, digits: int = 4) -> str:
+    if isinstance(value, Number) and abs(value.decimal) < sys.float_info.min:  # a float would show 0
+        return f"{(value * 100).digits(digits)}%"
     return f"{float(value) * 100:.{digits}g}%"
 
 

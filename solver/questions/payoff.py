@@ -32,7 +32,12 @@ class Payoff(Displayed):
 
     @property
     def standard_deviation(self) -> float:
-        return float(square_root(self.variance.centre))
+        return float(self.spread)
+
+    @property
+    def spread(self) -> Number:
+        """The standard deviation for display: it holds even where a float would underflow."""
+        return Number.exact(square_root(self.variance.centre))
 
     def quantile(self, share: Fraction | float) -> Number:
         """The least payoff that at least this share of games do not exceed."""
@@ -52,8 +57,7 @@ class Payoff(Displayed):
         return [to_json(each) for each in self.distribution] if self.distribution else [self.to_json()]
 
     def tables(self) -> list[Table]:
-        spread = Number.exact(square_root(self.variance.centre))
-        rows = [("Mean", str(self.mean)), ("Standard deviation", spread.digits(6))]
+        rows = [("Mean", str(self.mean)), ("Standard deviation", self.spread.digits(6))]
         if self.distribution is None:
             return [
                 Table("The payoff", (), rows, ["A loop adds to it, so there is no end of payoffs to list."])

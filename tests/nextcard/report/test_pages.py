@@ -135,3 +135,15 @@ def test_the_rules_in_words_follow_the_options(game, said):
 def test_bars_run_both_ways_from_one_zero():
     bars = page.bars({"gain": Number.exact(3), "loss": Number.exact(-1)}, is_chance=False)
     assert [(bar.start, bar.length) for bar in bars] == [(0.25, 0.75), (0, 0.25)]
+
+
+def test_figures_too_small_for_a_float_are_not_shown_as_zero(words):
+    Path("rare.py").write_text(
+        """from solver import Draw, End
+class Rare:
+    def start(self): return 0
+    def step(self, _): return Draw({"hit": (1, End(2)), "miss": (10**800 - 1, End(0))})"""
+    )
+    text = words("rare.py:Rare")
+    assert "Standard deviation 2.000e-400" in text
+    assert "1e-798%" in text
