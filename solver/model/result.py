@@ -121,9 +121,7 @@ class Result(Displayed):
 @singledispatch
 def panels_of(result: Displayed) -> list[Panel]:
     """The results that have a figure lie above this file, and register it here."""
-    raise NextcardError(
-        f"this {type(result).__name__} has no figure; plot its to_frame(), or use a Comparison"
-    )
+    raise NextcardError(f"this {type(result).__name__} has no figure; plot its to_frame() or a Comparison")
 
 
 def figure_of(results: Sequence[Displayed]) -> "Figure":
