@@ -7,7 +7,7 @@ All the ends in place with one payoff and one `how` are one node.
 
 import gc
 from array import array
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from solver.base.collector import collector_paused
@@ -15,6 +15,7 @@ from solver.base.errors import GameError, TooLargeError
 from solver.base.machine import resident_memory
 from solver.base.settings import Settings, size_text
 from solver.engine.shapes import LEAF, Shape, Shapes
+from solver.engine.steadiness import Steadiness
 from solver.model.game import Game, checked, title_of, unhashable, users_code
 from solver.model.positions import Dealt, Plain, describe, key_of, situation_of, step_of
 from solver.model.situations import MOST_NESTED, InPlace
@@ -52,6 +53,7 @@ class Graph:
         self._own_keys: set[type] = set()  # the types of the states met, if a state is its own key
         self._ends: dict[tuple[int, str], int] = {}  # a short cut to the commonest ends in place
         self._merges = 0
+        self._steadiness = Steadiness(game)
         self._asked: dict[int, Plain] = {}  # the steps above the last node in place whose position was wanted
 
     def __len__(self) -> int:
@@ -119,6 +121,7 @@ class Graph:
             if len(self) > sizes[0]:
                 with collector_paused():
                     self._list_from(sizes[0])
+                self._steadiness.check(self._situations())
         except BaseException:  # leave no half-built node for a later question to trust
             self._shrink(*sizes)
             raise
@@ -135,10 +138,12 @@ class Graph:
 
     def _list_from(self, node: int) -> None:
         shapes, positions, leaf, rules = self.shapes, self._positions, self.leaf, self.rules
-        watched = node
+        watched, steadiness = node, self._steadiness
         while node < len(shapes):
             if shapes[node] is UNLISTED:
                 position = positions[node]
+                if node >= steadiness.due:
+                    steadiness.note(situation_of(position), node)
                 if leaf and leaf(position):
                     shapes[node] = LEAF
                 elif type(position) is Dealt or type(position) is InPlace:
@@ -155,6 +160,16 @@ class Graph:
                     gc.collect(0)  # what the rules have left behind
                     self.watch("Listing states", len(shapes))
             node += 1
+
+    def _situations(self) -> Iterator[State]:
+        """Those with a deck have many positions each, and come once."""
+        dealt = set()
+        for position in self._positions:
+            if type(position) is Dealt:
+                dealt.add(position.situation)
+            elif position is not ABSENT:
+                yield position
+        yield from dealt
 
     def _list(self, node: int, step: Any, depth: int) -> None:
         """Record a node's step, which lies `depth` steps in place below a state, and find its children."""

@@ -10,6 +10,7 @@ from solver.base.errors import GameError, NextcardError, StrategyError, TooLarge
 from solver.base.machine import resident_memory
 from solver.base.settings import RUNTIME_BYTES, Settings, size_text
 from solver.engine.deck.table import CHOICE, DEAL, DRAW, END, FAULT, GAIN, SHUFFLE, Node
+from solver.engine.steadiness import Steadiness
 from solver.model.deck import deck_of
 from solver.model.game import Game, title_of, unhashable
 from solver.model.positions import Dealt, following, situation_of, start_of
@@ -82,6 +83,7 @@ class Asked:
         self._gone = [0, 0]  # the fewest cards that can be gone at each node
         self._queue: list[tuple[int, int]] = []
         self._asks = self._memory_before = 0
+        self._steadiness = Steadiness(game)
 
     @property
     def version(self) -> tuple[int, int]:
@@ -98,6 +100,11 @@ class Asked:
             return self._in_place.get(key)
         return self._index.get(situation)
 
+    def is_shared_gain(self, number: int) -> bool:
+        """Whether a node is a gain in place that stands for all like it."""
+        node = self.nodes[number]
+        return node.step == GAIN and self._in_place.get(node) == number
+
     def add(self, roots: Iterable[tuple[State, int]]) -> list[int]:
         """The nodes of some situations, each with the cards gone there. All that follows them is asked."""
         numbers = []
@@ -111,12 +118,15 @@ class Asked:
             except BaseException:  # so that a later question finds nothing missing
                 heappush(self._queue, (gone, number))
                 raise
+        self._steadiness.check(self._index)
         return numbers
 
     def _visit(self, number: int, gone: int) -> None:
         if gone > self._gone[number]:
             return
         if self._needs_asking(number, gone):
+            if self._asks >= self._steadiness.due:
+                self._steadiness.note(self.situations[number], self._asks)
             self._asks += 1
             self.nodes[number] = self._asked(number, gone)
             if self._asks % 1024 == 0:
