@@ -149,15 +149,23 @@ def route_for(game: Game) -> Route[Any]:
     return ROUTES.get(type(game), Route)()
 
 
-def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> "GeneralEngine":
-    """Every state, listed and solved with no kernel. Too many are refused at once, if the route can tell."""
-    from solver.engine.general import GeneralEngine
+def refuse_long_listing(game: Game, strategy: Strategy, settings: Settings) -> None:
+    """Refuse too many states at once, if the game's route or the table of its rules can tell."""
+    from solver.engine.deck.counting import refuse_too_many_positions
 
     if (positions := route_for(game).positions(game, settings)) * 2 > settings.max_states:
         raise TooLargeError(
             f"{title_of(game)} has about {positions:,} positions, or {size_text(positions * 150)} as text: "
             f"too many to list within --max-states {settings.max_states:,}; try a smaller game, or advise"
         )
+    refuse_too_many_positions(game, strategy, settings)
+
+
+def listed_engine(game: Game, strategy: Strategy, settings: Settings) -> "GeneralEngine":
+    """Every state, listed and solved with no kernel."""
+    from solver.engine.general import GeneralEngine
+
+    refuse_long_listing(game, strategy, settings)
     engine = GeneralEngine(game, strategy, settings)
     engine.value()
     return engine

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, Unpack
 from solver.base.number import integer_text
 from solver.base.settings import Options, Settings
 from solver.engine.listing import census
-from solver.engine.route import route_for
+from solver.engine.route import refuse_long_listing, route_for
 from solver.model.game import Game, title_of
 from solver.model.result import Result, Table
+from solver.model.strategy import OPTIMAL
 
 MOST_DIGITS = 4_300  # Python's json neither writes nor reads a longer integer
 REACHABLE, BOUND = "reachable", "upper bound"
@@ -65,6 +66,7 @@ def states(game: Game, **options: Unpack[Options]) -> StateCounts:
 
 
 def _listed(game: Game, settings: Settings) -> StateCounts:
+    refuse_long_listing(game, OPTIMAL, settings)
     decisions, draws, ends, gains, real_choices = census(game, settings)
     total = decisions + draws + ends + gains
     counts = [
