@@ -66,7 +66,7 @@ def on_a_small_deck(line: str) -> str:
 
 def estimate(line: str) -> str:
     """What a refusal says that it needs. The first refusals come from cheap lower bounds."""
-    if "--capped" in line or "--json" in line or line == "solve hilo":
+    if ".." in line or "--json" in line or line == "solve hilo":
         return ""  # it adapts to the limit, or needs next to nothing
     limit = 1
     while found := re.search(

@@ -158,7 +158,7 @@ def test_rows_may_come_from_python():
     assert [(row.game.rounds, row.wins) for row in expected.results] == [(1, 70), (2, 50)]
     for kind in (namedtuple("Row", rows[0]), make_dataclass("Row", list(rows[0]))):
         assert check(SMALL, "simple", (kind(**row) for row in rows)) == expected
-    for bad, message in (([(70, 100)], "a record must be"), ({"wins": [70]}, "not a dict"), (7, "not a int")):
+    for bad, message in (([(70, 100)], "a record must be"), ({"wins": [70]}, "not dict"), (7, "not int")):
         with pytest.raises(RulesError, match=message):
             check(SMALL, "simple", bad)
     with pytest.raises(FileError, match="no results"):

@@ -6,6 +6,7 @@ import pytest
 
 from solver import HigherLower, Yakelin, solve
 from solver.base.settings import Settings
+from solver.games.yakelin.kernel import store
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,7 @@ def test_the_estimate_is_near_the_peak(game, strategy, monkeypatch):
     solve(game, strategy, cache=False)  # loads the kernel
     estimates = []
     monkeypatch.setattr(Settings, "require", lambda _, size, *task, at_least=False: estimates.append(size))
+    monkeypatch.setattr(store, "SPARE", 1)  # tracemalloc would count pages that are never written
     tracemalloc.start()
     try:
         solve(game, strategy, cache=False, jobs=1, max_memory=1)
@@ -28,3 +30,17 @@ def test_the_estimate_is_near_the_peak(game, strategy, monkeypatch):
     finally:
         tracemalloc.stop()
     assert 0.85 * peak < max(estimates) < 1.3 * peak
+
+
+def test_a_wider_layer_has_spare_room_of_its_own():
+    """It would otherwise be solved twice."""
+    rows, runs = store.Store(), []
+
+    def write(layer):
+        runs.append(layer)
+        layer.claimed[0] = 1400
+
+    rows.reserve(2, 1000, 8)
+    rows.reserve(4, 1200, 8)
+    rows.fill(4, None, 8, float, write)
+    assert len(runs) == 1

@@ -24,6 +24,7 @@ from solver import (
 )
 from solver.base import cache
 from solver.engine.route import route_for
+from solver.engine.steadiness import Steadiness
 from solver.games.catalog import GAMES
 
 
@@ -41,6 +42,11 @@ class Counted:
             self.listings += 1
             return End(64)
         return Decision({"toss": Draw({"h": (1, heads + 1), "t": (1, End(0))}), "stop": End(heads)})
+
+
+@pytest.fixture(autouse=True)
+def each_state_is_asked_once(monkeypatch):
+    monkeypatch.setattr(Steadiness, "note", lambda *_: None)
 
 
 @pytest.mark.parametrize("solved", [Policy, solve, lambda game: solve(game).policy])

@@ -184,7 +184,7 @@ def test_rules_that_raise_in_real_play_are_a_fault(way):
         ({1: -1}, Deal(End), "1 has -1"),
         ({1: 1.5}, Deal(End), "whole number of copies"),
         ({1: 1, "1": 1}, Deal(End), "two cards named 1"),
-        ([1, 2], Deal(End), "must map cards to their copies.*a list"),
+        ([1, 2], Deal(End), "must map cards to their copies.*type is list"),
         (None, Shuffle(End(0)), "must map cards to their copies"),
         ({1: 2}, Deal(lambda card: 0), "the deck is empty; say what follows"),
         ({1: 2}, Deal(lambda card: 0, empty=0), "never ends"),
