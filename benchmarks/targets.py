@@ -33,8 +33,8 @@ TARGETS = [
     Row("policy yakelin", 0.6, "3.5 GB"),
     Row("policy yakelin --against greedy", 0.6, "3.5 GB"),
     Row("simulate yakelin --games 4000000", 0.35, "2 GB"),
-    Row("simulate yakelin --games 20000000 --strategy random --json", 0.5),
-    Row("simulate yakelin --games 8000000 --strategy greedy --json", 0.5),
+    Row("simulate yakelin --games 100000000 --strategy random --json", 0.5),
+    Row("simulate yakelin --games 30000000 --strategy greedy --json", 0.5),
     Row(f"solve hilo {PLAIN}", 0.6, "2.2 GB"),
     Row("solve yakelin --ranks 16", None, "18 GB", has_baseline=False),
 ]
@@ -120,7 +120,7 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as empty:
                 show(line, f"{run(OURS, line, NUMBA_CACHE_DIR=empty).seconds:.1f} s")
         return
-    print("For `simulate` with a strategy, Time is that of the games alone.")
+    print("For `simulate` with a strategy, Time is that of the games, with loading their code.")
     times, memory = (
         ("Time", "Baseline", "Share", "Of CPU", "Target"),
         ("Peak", "Baseline", "Estimate", "Target"),

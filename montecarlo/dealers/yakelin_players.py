@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from montecarlo.dealers.rng import Stream, below
+from montecarlo.dealers.rng import Stream, below, two_below
 from solver.games.yakelin.kernel.decks import SUIT_BITS, SUIT_MASK
 from solver.games.yakelin.kernel.policy_arrays import Guesses, good_guesses
 from solver.native.compiled import Array, helper
@@ -56,7 +56,7 @@ def _is_legal(card: int, last: int) -> bool:
 
 @helper
 def any_card(unseen: Array, stream: Stream, last: int, most_barred: int) -> int:
-    """`random` draws until a card is legal."""
+    """`random` draws until a card is legal: two at a time, so that the loop seldom turns."""
     if len(unseen) < most_barred:
         any_legal = False
         for card in unseen:
@@ -64,7 +64,9 @@ def any_card(unseen: Array, stream: Stream, last: int, most_barred: int) -> int:
         if not any_legal:
             return NONE
     while True:
-        card = unseen[unsigned(below(stream, len(unseen)))]
+        first, second = two_below(stream, len(unseen))
+        card, spare = unseen[first], unseen[second]
+        card = card if _is_legal(card, last) else spare
         if _is_legal(card, last):
             return int(card)
 

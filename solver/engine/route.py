@@ -91,6 +91,7 @@ class Route(Generic[G]):
         return [[i] for i in range(len(games))]
 
     def solve(self, games: Sequence[G], strategy: Strategy, exact: bool, settings: Settings) -> Solved:
+        """One pass. A route is asked only for passes of one family and strategy, so they may share work."""
         engine = self.engine(games[0], strategy, settings)
         value = Number.exact(engine.value())
         declared = self.payoff_range(games[0])

@@ -244,6 +244,18 @@ def bits_set(_: Any, integer: Any) -> Any:
 
 
 @intrinsic
+def high_word(_: Any, left: Any, right: Any) -> Any:
+    """The upper 64 bits of the product of two unsigned words."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(word, wide) for word in args))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.uint64(types.uint64, types.uint64), emit
+
+
+@intrinsic
 def as_floats(_: Any, vector: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.sitofp(args[0], context.get_value_type(signature.return_type))

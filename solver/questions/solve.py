@@ -8,13 +8,13 @@ from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from solver.base.errors import StrategyError
 from solver.base.number import Number
 from solver.base.remote import submit
 from solver.base.settings import Options, Progress, Settings
-from solver.engine.route import route_for
+from solver.engine.route import Route, route_for
 from solver.model.game import Game, checked
 from solver.model.result import Result, Table
 from solver.model.strategy import Strategy, StrategyLike, strategy_for
@@ -124,7 +124,10 @@ def solve_all(
     ]
     found = {i: known for i, case in enumerate(cases) if (known := _recall(case, exact, settings))}
     passes = _plan({i: case for i, case in enumerate(cases) if i not in found}, settings)
-    jobs = [_Job([cases[i].game for i in each], cases[each[0]].strategy, exact) for each in passes]
+    jobs = [
+        _Job([cases[i].game for i in each], cases[each[0]].strategy, exact, cases[each[0]].family)
+        for each in passes
+    ]
     if executor:
         solved = _solve_elsewhere(jobs, settings, executor)
     else:
@@ -143,6 +146,10 @@ class _Case(NamedTuple):
     strategy: Strategy
     place: int  # of the strategy among those given, which tells it from a namesake
 
+    @property
+    def family(self) -> Hashable:
+        return route_for(self.game).family(self.game), self.place
+
 
 class _Job(NamedTuple):
     """One pass."""
@@ -150,6 +157,7 @@ class _Job(NamedTuple):
     games: Sequence[Game]
     strategy: Strategy
     exact: bool
+    family: Hashable
 
 
 def _question(case: _Case, settings: Settings) -> Question:
@@ -167,7 +175,7 @@ def _plan(cases: Mapping[int, _Case], settings: Settings) -> list[list[int]]:
     """The numbers of the cases in each pass. What is too large is refused here, before anything is solved."""
     families = defaultdict[Hashable, list[int]](list)
     for i, case in cases.items():
-        families[route_for(case.game).family(case.game), case.place].append(i)
+        families[case.family].append(i)
     passes: list[list[int]] = []
     for members in reversed(families.values()):  # ranges rise, so a refusal comes soonest from the end
         game, strategy, _ = cases[members[0]]
@@ -181,7 +189,9 @@ def _solve_here(
 ) -> Generator[list[Solution], None, None]:
     with _progress_for_now(settings) as own:
         for done, job in enumerate(jobs):
-            yield _solve_pass(job, own.part(done, len(jobs)), keep)
+            if not done or job.family != jobs[done - 1].family:
+                route = route_for(job.games[0])
+            yield _solve_pass(job, own.part(done, len(jobs)), keep, route)
 
 
 def _solve_elsewhere(
@@ -197,10 +207,12 @@ def _solve_elsewhere(
             future.cancel()
 
 
-def _solve_pass(job: _Job, settings: Settings, keep: bool = False) -> list[Solution]:
+def _solve_pass(
+    job: _Job, settings: Settings, keep: bool = False, route: Route[Any] | None = None
+) -> list[Solution]:
     """With `keep`, an optimal solution holds on to its engine."""
     start = time.perf_counter()
-    solved = route_for(job.games[0]).solve(*job, settings)
+    solved = (route or route_for(job.games[0])).solve(job.games, job.strategy, job.exact, settings)
     how = solved.is_chance, solved.method, solved.states, time.perf_counter() - start
     policy = Policy._of(solved.engine) if keep and solved.engine and job.strategy.optimal else None
     return [

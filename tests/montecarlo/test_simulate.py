@@ -22,7 +22,7 @@ from scipy import stats
 
 from montecarlo import simulate
 from montecarlo.dealers.hilo_setup import player_for
-from montecarlo.dealers.rng import below, stream_from
+from montecarlo.dealers.rng import below, stream_from, two_below
 from montecarlo.intervals import clopper_pearson
 from solver import Decision, Draw, End, HigherLower, Yakelin, scored, solve
 from solver.base.errors import FileError, GameError, RulesError, StrategyError, TooLargeError
@@ -247,6 +247,14 @@ def test_the_random_stream_is_numpys():
     seed = np.random.SeedSequence(11)
     stream, draw = stream_from(seed), numba.njit(lambda stream: below(stream, 1 << 20))
     assert [draw(stream) for _ in range(100)] == list(np.random.SFC64(seed).random_raw(100) >> 44)
+
+
+@pytest.mark.parametrize("count", [1, 52, 1 << 20])
+def test_two_numbers_are_the_digits_of_one_draw(count):
+    seed = np.random.SeedSequence(11)
+    stream, words = stream_from(seed), np.random.SFC64(seed).random_raw(100).tolist()
+    draw = numba.njit(lambda stream, count: two_below(stream, count))
+    assert [draw(stream, count) for _ in words] == [divmod(word * count**2 >> 64, count) for word in words]
 
 
 @pytest.mark.parametrize(("rounds", "games"), [(2, 300), (40, 50)])

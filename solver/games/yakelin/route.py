@@ -21,14 +21,20 @@ from solver.model.strategy import Strategy, unreduced
 
 if TYPE_CHECKING:
     from solver.engine.general import GeneralEngine
+    from solver.games.yakelin.kernel.decks import Layer
+    from solver.games.yakelin.kernel.store import Store
 
 TINY = 12  # cards: the general engine is quick enough, and makes every statistic a fraction
 SMALL = 24  # cards: the passes that make a strategy's value a fraction take under a second
-PASS_BYTES = 2_700_000_000  # sharing a pass among more caps than fit in this gains little
+PASS_BYTES = 3_100_000_000  # sharing a pass among more caps than fit in this gains little
 PASS_CAPS = 64  # nor does sharing it among more than this
 
 
 class YakelinRoute(BuiltInRoute[Yakelin]):
+    def __init__(self) -> None:
+        self._layers: dict[int, Layer] = {}  # the passes of one range of caps share their decks and memory
+        self._store: Store | None = None
+
     def family(self, game: Yakelin) -> Hashable:
         return replace(game, table=1)
 
@@ -61,16 +67,20 @@ class YakelinRoute(BuiltInRoute[Yakelin]):
     def solve(self, games: Sequence[Yakelin], strategy: Strategy, exact: bool, settings: Settings) -> Solved:
         if not _has_kernel(strategy):
             return super().solve(games, strategy, exact, settings)
+        from solver.games.yakelin.kernel.store import Store
         from solver.games.yakelin.kernel.sweep import Sweep
         from solver.games.yakelin.kernel.values import optimal_values, strategy_values
 
         starts = [start_of(game) for game in games]
-        sweep = Sweep(reachable(_as_played(games[0], strategy), starts), settings)
-        places = [sweep.lanes[-1].place(sweep.lanes[-1].lane(*start)) for start in starts]
+        lanes = reachable(_as_played(games[0], strategy), starts)
+        store = self._store = self._store or Store()
+        with store.warming(memory.backward(lanes, strategy.optimal) if settings.threads > 1 else []):
+            sweep = Sweep(lanes, settings, layers=self._layers)
+        places = [lanes[-1].place(lanes[-1].lane(*start)) for start in starts]
         if strategy.optimal:
-            values = optimal_values(sweep, places)
+            values = optimal_values(sweep, places, store)
         else:
-            values = strategy_values(sweep, places, strategy, exact or games[0].cards <= SMALL)
+            values = strategy_values(sweep, places, store, strategy, exact or games[0].cards <= SMALL)
         return Solved(values, True, "kernel", sweep.states)
 
     def positions(self, game: Yakelin, settings: Settings) -> int:

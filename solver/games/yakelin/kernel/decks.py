@@ -100,7 +100,7 @@ def single(shape: Shape, columns: list[int]) -> tuple[Layer, int]:
     order = int(keys.argmin())
     counts = np.bincount(shape.kind_under[order, columns], minlength=len(shape.slots))
     first = np.array([0, shape.slots[counts > 0].sum(dtype=int)])
-    return _unlinked(keys[order : order + 1], counts[None].astype(np.uint16), first), order
+    return _unlinked(shape, keys[order : order + 1], counts[None].astype(np.uint16), first), order
 
 
 def listing_costs(shape: Shape) -> tuple[int, int, int]:
@@ -129,11 +129,12 @@ def next_layer(shape: Shape, layer: Layer, most: int, walk: Walk) -> Layer:
     if checking and any(walk.run(partial(_clash, shape, layer, found.counts), decks, checking)):
         raise AssertionError("two decks share a key")
     size = found.size[0]
-    return _unlinked(found.keys[:size], found.counts[:size], found.first[: size + 1])
+    return _unlinked(shape, found.keys[:size], found.counts[:size], found.first[: size + 1])
 
 
-def _unlinked(keys: Array, counts: Array, first: Array) -> Layer:
-    return Layer(keys, counts, first, np.empty(first[-1], np.uint32), np.empty(first[-1], np.uint16))
+def _unlinked(shape: Shape, keys: Array, counts: Array, first: Array) -> Layer:
+    orders = np.empty(first[-1], np.min_scalar_type(len(shape.inverse)))
+    return Layer(keys, counts, first, np.empty(first[-1], np.uint32), orders)
 
 
 @kernel

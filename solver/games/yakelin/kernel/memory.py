@@ -74,13 +74,14 @@ def guesses_made(slots: int, strategy: Strategy) -> float:
 
 
 def to_solve(lanes: Sequence[Lanes], optimal: bool) -> int:
-    """Optimal play drops the layers below as it goes, so at the widest it holds few of them."""
-    return int(_listing(lanes) * (0.8 if optimal else 1) + _two_layers(_backward(lanes, optimal)))
+    """Optimal play with no cap drops the layers below as it goes, so at the widest it holds fewer."""
+    drops = optimal and not lanes[0].game.capped
+    return int(_listing(lanes) * (0.8 if drops else 1) + _two_layers(backward(lanes, optimal)))
 
 
 def to_keep(lanes: Sequence[Lanes], spacing: int) -> int:
     """To solve optimal play and keep every so many layers."""
-    rows = _backward(lanes, optimal=True)
+    rows = backward(lanes, optimal=True)
     return int(0.3 * _listing(lanes) + _two_layers(rows) + sum(rows[::spacing]))
 
 
@@ -89,7 +90,7 @@ def to_follow(lanes: Sequence[Lanes], strategy: Strategy) -> int:
         return int(_listing(lanes) + _two_layers(_forward(lanes, strategy)))
     _, slots = _sizes(lanes[0].game)
     rankings = RANKING_BYTES * sum(count for count, layer in zip(slots, lanes, strict=True) if layer)
-    rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
+    rows = max(_two_layers(backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
     return int(_listing(lanes) + rows + rankings)
 
 
@@ -100,7 +101,7 @@ def to_judge(lanes: Sequence[Lanes], strategy: Strategy) -> int:
     if isinstance(strategy.choose, strategies.Scored):
         share = 0.2 if game.capped else 0.35
     losses = sum(CELL * count * (1 + share * len(layer)) for count, layer in zip(slots, lanes, strict=True))
-    rows = max(_two_layers(_backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
+    rows = max(_two_layers(backward(lanes, optimal=True)), _two_layers(_forward(lanes, strategy)))
     return int(_listing(lanes) + rows + losses)
 
 
@@ -113,11 +114,11 @@ def _listing(lanes: Sequence[Lanes]) -> int:
     game = lanes[0].game
     each = _deck_bytes(min(game.suits, game.ranks))
     return sum(
-        each * decks + 6 * slots for decks, slots, layer in zip(*_sizes(game), lanes, strict=True) if layer
+        each * decks + 5 * slots for decks, slots, layer in zip(*_sizes(game), lanes, strict=True) if layer
     )
 
 
-def _backward(lanes: Sequence[Lanes], optimal: bool) -> list[float]:
+def backward(lanes: Sequence[Lanes], optimal: bool) -> list[float]:
     """The bytes of each layer's rows, which are laid out for the layer above."""
     game, sizes = lanes[0].game, []
     limbs = _limbs(game.cards)

@@ -1,6 +1,8 @@
 """Memory for the rows of two layers. They take turns, since fresh pages are slow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 import numpy as np
@@ -13,6 +15,8 @@ from solver.native.simd import aligned
 T = TypeVar("T")
 SPARE = 1.25  # pages that are never written cost nothing, and too few cost a second run
 OVERRUN = 1 + STRIP // VECTOR  # rows: a shifted strip is read past the end of its own
+SURE = 0.75  # of a layer's estimated size, the share that it surely fills
+PAGE, TOUCH = 512, 1 << 22  # cells: in the smallest page, and to touch at a time
 
 
 class Store:
@@ -25,6 +29,21 @@ class Store:
         if cells > len(self.buffers[n % 2]):
             self.buffers[n % 2] = aligned(0, np.int64)  # first free the old one
             self.buffers[n % 2] = aligned(cells, np.int64)
+
+    @contextmanager
+    def warming(self, layer_bytes: Sequence[float]) -> Iterator[None]:
+        """Have the system map the pages meanwhile, on another core. No rows may be in use."""
+        toucher = ThreadPoolExecutor(1)
+        try:
+            for side in range(2):
+                cells = max(layer_bytes[side::2], default=0) / self.buffers[side].itemsize
+                self.reserve(side, cells, 1)
+                pages = self.buffers[side][: int(cells * SURE)]
+                for start in range(0, len(pages), TOUCH):
+                    toucher.submit(pages[start : start + TOUCH : PAGE].fill, 0)
+            yield
+        finally:
+            toucher.shutdown(cancel_futures=True)
 
     def fill(
         self, n: int, index: Array, width: int, kind: type, write: Callable[[Rows], T]

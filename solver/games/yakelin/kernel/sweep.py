@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -60,6 +60,7 @@ class Sweep:
     settings: Settings
     columns: list[int] | None = None  # the top deck's kinds, if it is not the whole deck
     bottom: int = 0
+    layers: dict[int, decks.Layer] = field(default_factory=dict)  # any that a like sweep has listed already
 
     def __post_init__(self) -> None:
         game = self.game = self.lanes[0].game
@@ -69,11 +70,11 @@ class Sweep:
         self.shape, self.bits = decks.shape_of(self.suits, ranks, game.guess_seen), limb_bits(game.cards)
         self.most_slots = memory.most_slots(game)
         layer, self.top_order = decks.single(self.shape, self.columns or [(1 << self.suits) - 1] * ranks)
-        self.layers = {self.top: layer}
+        self.layers.setdefault(self.top, layer)
         sizes = decks_by_layer(self.suits, ranks)
         total = 0 if self.columns else sum(sizes[self.bottom + 1 :]) * sum(decks.listing_costs(self.shape))
         walk = Walk(self.settings, "Listing decks", total)
-        for n in range(self.top, self.bottom, -1):
+        for n in range(min(self.layers), self.bottom, -1):
             self.layers[n - 1] = decks.next_layer(self.shape, self.layers[n], sizes[n - 1], walk)
         self.states = sum(len(layer.child) * len(self.lanes[n]) for n, layer in self.layers.items())
 
@@ -103,8 +104,8 @@ class Sweep:
         total = sum(self.cost(n, exact) * len(self.layers[n].keys) for n in self.solved)
         return Walk(self.settings, task, total * passes)
 
-    def store(self, exact: bool) -> Store:
-        store = Store()
+    def store(self, exact: bool, used: Store | None = None) -> Store:
+        store = used or Store()
         for n in self.solved[:-1]:
             rows = memory.rows_of(self.lanes[n], len(self.layers[n].keys), len(self.layers[n].child), exact)
             store.reserve(n, rows, self.width(n + 1, exact))

@@ -21,15 +21,18 @@ def solve_decks(n: int, step: Step, work: Work, start: int, stop: int) -> None:
     best_values(step, work, start, stop)
 
 
-def optimal_values(sweep: Sweep, places: Sequence[int]) -> list[Number]:
+def optimal_values(sweep: Sweep, places: Sequence[int], store: Store) -> list[Number]:
     """The value of some top lanes. Every first guess is alike, so the first slot serves."""
-    for layer in sweep.backward(solve_decks, exact=True):
-        del sweep.layers[layer.unseen - 1]
+    for layer in sweep.backward(solve_decks, exact=True, store=sweep.store(exact=True, used=store)):
+        if not sweep.game.capped:  # else the pass for the next caps wants these decks
+            del sweep.layers[layer.unseen - 1]
     return [Number.exact(Fraction(sweep.deals(0, place), math.factorial(sweep.top))) for place in places]
 
 
-def strategy_values(sweep: Sweep, places: Sequence[int], strategy: Strategy, exact: bool) -> list[Number]:
-    player, store = player_for(sweep.game, strategy), sweep.store(exact=False)
+def strategy_values(
+    sweep: Sweep, places: Sequence[int], store: Store, strategy: Strategy, exact: bool
+) -> list[Number]:
+    player, store = player_for(sweep.game, strategy), sweep.store(exact=False, used=store)
     denominator = _pass(sweep, player, sweep.walk("Solving", exact=False), store, 0)
     roundings = sum(sweep.most_slots + n + 8 for n in range(1, sweep.top + 1))
     bounded = [Number.rounded(float(sweep.top_q[0, place]) / sweep.top, roundings) for place in places]
