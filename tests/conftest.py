@@ -2,6 +2,8 @@ import gc
 import json
 import os
 import shlex
+import tempfile
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -27,7 +29,7 @@ class Done(NamedTuple):
 @pytest.fixture(autouse=True)
 def cache_folder(tmp_path_factory, monkeypatch):
     """No test sees the user's cache, or another test's."""
-    folder = tmp_path_factory.mktemp("cache")
+    folder = Path(tempfile.mkdtemp(dir=tmp_path_factory.getbasetemp()))  # mktemp lists all earlier folders
     monkeypatch.setenv("NEXTCARD_CACHE", str(folder))
     monkeypatch.delenv("NEXTCARD_CACHE_LIMIT", raising=False)
     return folder
