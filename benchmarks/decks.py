@@ -4,6 +4,7 @@ Each case has a process of its own, and is timed after a small game has loaded t
 includes asking the rules. It has every core; the peers can use only one. All must give the same fraction.
 """
 
+import gc
 import runpy
 import statistics
 import time
@@ -103,6 +104,7 @@ def measure(solver, case):
     solver(Ladder(6 if solver is nextcard else 2))
     runs = []
     while len(runs) < 3 and sum(runs) < 10:
+        gc.collect()  # or the last run would count towards the peak
         start = time.perf_counter()
         value = solver(CASES[case][0])
         runs.append(time.perf_counter() - start)
