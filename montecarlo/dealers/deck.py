@@ -6,34 +6,32 @@ from fractions import Fraction
 from functools import cache, cached_property
 from itertools import cycle, islice
 from math import lcm
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from montecarlo.dealers.dealer import MOST_CARDS, Dealer, Weights, ending_of
+from montecarlo.dealers.deck_play import Play, Swept, play_of
 from montecarlo.dealers.logs import Cells, Log
 from montecarlo.dealers.tally import Tally
 from solver.base.errors import GameError
 from solver.base.files import csv_field
 from solver.base.number import fraction_text
+from solver.engine.deck.arrays import Scratch
 from solver.engine.deck.asking import LATER, RunawayError
 from solver.engine.deck.engine import DeckEngine
 from solver.engine.deck.program import flattened
 from solver.engine.deck.table import CHOICE, FAULT, GAIN, Node
-from solver.engine.deck.twin import optimal_chain
-from solver.engine.general import GeneralEngine
 from solver.engine.route import route_for
 from solver.model.game import Game, name_of, title_of
 from solver.model.steps import End
 from solver.native.unshared import unshared
-
-if TYPE_CHECKING:
-    from solver.engine.deck.sweep import Sweep
+from solver.questions.answers import Question
 
 MOST_WEIGHT = 2**20  # that one random number can be drawn below
 MOST_GAIN = 2**62  # in the log
 CHOICES_A_CARD = 3  # whose best moves are remembered
+COPIES_TO_KEEP = 3  # of a sweep, in memory at once, on its way to the cache or back
 SECOND_ASKS = 200  # of a strategy, to see whether it draws lots of its own
 
 
@@ -87,31 +85,34 @@ class DeckDealer(Dealer[Game]):
     def prepare_compiled(self) -> None:
         from montecarlo.dealers.deck_kernel import FlatTable
 
-        assert self._engine
-        solved = self._engine.solved() if self.strategy.optimal else None  # first: it may extend the table
-        game, self._sweep = self._engine.reduction.game, None
-        self._nodes, root = game.nodes, game.root
-        if solved:
-            if isinstance(solved, GeneralEngine):
-                self._nodes, root = optimal_chain(game, solved.best), 0
-            else:
-                self._sweep = solved.sweep([game.pair(*game.start())])
-                self._known = self._memo(self._sweep)
-        self._cards = np.repeat(np.arange(len(game.copies)), game.copies)
+        self._nodes, root, copies, self._swept = self._play()
+        if self._swept:
+            self._known = self._memo(self._swept)
+        self._cards = np.repeat(np.arange(len(copies)), copies)
         gains, self._unit = _gains(self._nodes)
         self._table = FlatTable(*flattened(self._nodes), np.array(gains), root, self.settings.max_states)
         self._end = cache(self._decoded)
+
+    def _play(self) -> Play:
+        assert self._engine
+        if not self.strategy.optimal:
+            return play_of(self._engine)
+        question = Question(self.game, self.strategy, self.settings, "deck play")
+        play: Play | None = question.recall()
+        if play is None:
+            play = play_of(self._engine)
+            if not play.swept or play.swept.bytes * COPIES_TO_KEEP < self.settings.room:
+                question.remember(play)
+        return play
 
     def deal(self, seed: np.random.SeedSequence, games: int, weights: Weights) -> Log:
         from montecarlo.dealers.deck_kernel import play, play_best
         from montecarlo.dealers.rng import stream_from
 
         log, stream = np.empty((3, games), np.int64), stream_from(seed)
-        if self._sweep:
-            own = self._sweep.program.scratch(self._sweep.limbs)
-            play_best(
-                self._table, self._sweep.program.rules, self._sweep.solved, own, self._known, stream, log
-            )
+        if swept := self._swept:
+            own = Scratch._make(map(unshared, swept.scratch))
+            play_best(self._table, swept.rules, swept.values, own, self._known, stream, log)
             return log
         played = play(self._table, unshared(self._cards), stream, log)
         if played < games:
@@ -138,9 +139,9 @@ class DeckDealer(Dealer[Game]):
         payoff = cache(lambda code: fraction_text(Fraction(self._end(code).payoff)))
         return [map(result, codes), map(payoff, codes), map(str, moves), map(str, draws)]
 
-    def _memo(self, sweep: "Sweep") -> NDArray[np.int64]:
+    def _memo(self, sweep: Swept) -> NDArray[np.int64]:
         """Room for `play_best` to remember its choices: as many as fit, since they only save time."""
-        rows = len(sweep.solved.keys) + 1
+        rows = len(sweep.values.keys) + 1
         task = f"simulating the best play of {title_of(self.game)}"
         self.settings.require(sweep.bytes + 8 * rows, task, "a strategy other than optimal")
         choices = min(CHOICES_A_CARD, (self.settings.room - sweep.bytes) // (8 * rows))

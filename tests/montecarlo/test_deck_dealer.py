@@ -91,3 +91,15 @@ def test_a_game_that_never_ends_is_stopped():
 
     with pytest.raises(GameError, match="may never end"):
         simulate(Endless(), "random", games=10, max_states=5000)
+
+
+@pytest.mark.parametrize("line", ["bus --ranks 3", "hilo --jokers 2 --same", "guess --goal none"])
+def test_the_best_play_of_our_games_is_solved_once(line, nextcard, monkeypatch):
+    def games(options=""):
+        (result,) = nextcard(f"simulate {line} --games 2000 --seed 1 --json {options}").results
+        return result | {"seconds": 0}
+
+    fresh = games("--no-cache")
+    assert games() == fresh
+    monkeypatch.setattr("solver.engine.deck.engine.DeckEngine.solved", None)
+    assert games() == fresh

@@ -1,0 +1,38 @@
+"""All that the deck dealer needs of an engine. It holds no engine, so the cache can keep it whole."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from solver.engine.deck.engine import DeckEngine
+from solver.engine.deck.table import Node
+from solver.engine.deck.twin import optimal_chain
+from solver.engine.general import GeneralEngine
+
+if TYPE_CHECKING:
+    from solver.engine.deck.arrays import Rules, Scratch, Values
+
+
+class Swept(NamedTuple):
+    rules: "Rules"
+    values: "Values"
+    scratch: "Scratch"  # blank, for each thread to copy
+    bytes: int
+
+
+class Play(NamedTuple):
+    nodes: Sequence[Node]
+    root: int
+    copies: Sequence[int]
+    swept: Swept | None = None  # if the best moves are not in the nodes
+
+
+def play_of(engine: DeckEngine) -> Play:
+    solved = engine.solved() if engine.strategy.optimal else None  # first: it may extend the table
+    game = engine.reduction.game
+    if solved is None:
+        return Play(game.nodes, game.root, game.copies)
+    if isinstance(solved, GeneralEngine):
+        return Play(optimal_chain(game, solved.best), 0, game.copies)
+    sweep = solved.sweep([game.pair(*game.start())])
+    swept = Swept(sweep.program.rules, sweep.solved, sweep.program.scratch(sweep.limbs), sweep.bytes)
+    return Play(game.nodes, game.root, game.copies, swept)
