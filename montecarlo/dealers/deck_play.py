@@ -1,21 +1,19 @@
 """All that the deck dealer needs of an engine. It holds no engine, so the cache can keep it whole."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from solver.engine.deck.arrays import Rules, Scratch, Values
 from solver.engine.deck.engine import DeckEngine
 from solver.engine.deck.table import Node
 from solver.engine.deck.twin import optimal_chain
 from solver.engine.general import GeneralEngine
 
-if TYPE_CHECKING:
-    from solver.engine.deck.arrays import Rules, Scratch, Values
-
 
 class Swept(NamedTuple):
-    rules: "Rules"
-    values: "Values"
-    scratch: "Scratch"  # blank, for each thread to copy
+    rules: Rules
+    values: Values
+    scratch: Scratch  # blank, for each thread to copy
     bytes: int
 
 

@@ -52,12 +52,12 @@ class Lanes:
     @property
     def stride(self) -> int:
         """What one limb of a row takes."""
-        return _padded(self.cells)
+        return padded(self.cells)
 
     @property
     def forward_width(self) -> int:
         """The forward sweep shifts the other way, so its rows also start with room."""
-        return _padded(max(self.shifts) + self.cells)
+        return padded(max(self.shifts) + self.cells)
 
     @cached_property
     def _starts(self) -> dict[int, int]:
@@ -104,8 +104,8 @@ def start_of(game: Yakelin) -> Lane:
     return Lane(game.table if game.capped else NO_CAP, game.table)
 
 
-def _padded(cells: int) -> int:
-    return -(-cells // VECTOR) * VECTOR
+def padded(cells: int, unit: int = VECTOR) -> int:
+    return -(-cells // unit) * unit
 
 
 def _gathered(game: Yakelin, unseen: int, ranges: Iterable[tuple[int, range]]) -> Lanes:

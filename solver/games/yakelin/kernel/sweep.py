@@ -13,7 +13,7 @@ from solver.base.settings import Settings
 from solver.games.yakelin import strategies
 from solver.games.yakelin.burnside import decks_by_layer
 from solver.games.yakelin.kernel import decks, memory
-from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes
+from solver.games.yakelin.kernel.lanes import NOWHERE, Lanes, padded
 from solver.games.yakelin.kernel.lottery import BEST, RANK_FIRST, SCORED, SUIT_FIRST, Player
 from solver.games.yakelin.kernel.rows import USUAL, Rows
 from solver.games.yakelin.kernel.step import Step, Work, new_work
@@ -154,7 +154,7 @@ class Sweep:
         lanes, limbs = self.lanes[n], below.width // self.lanes[n].stride
         won = to_limbs(math.factorial(n - 1), limbs, self.bits) if exact else [1.0]
         end = max(map(lanes.place, lanes)) + 1
-        span = _in_strips(end)
+        span = padded(end, STRIP)
         hit = aligned(limbs * span, below.cells.dtype)
         hit[:] = np.repeat(won, span)
         live = aligned(span, np.int64)
@@ -178,10 +178,6 @@ class Sweep:
         width = self.width(self.bottom + 1, exact)
         cells = np.zeros((1 + OVERRUN) * width, np.int64 if exact else np.float64)
         return Rows(cells, width, self._index(self.bottom), np.zeros(1, np.uint16), np.ones(1, np.int64))
-
-
-def _in_strips(cells: int) -> int:
-    return -(-cells // STRIP) * STRIP
 
 
 def _moves(places: Array, limbs: int, span: int, size: int) -> Array:
